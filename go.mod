@@ -1,0 +1,3 @@
+module github.com/assay-scan/assay
+
+go 1.26

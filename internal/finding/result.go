@@ -1,0 +1,53 @@
+package finding
+
+// Status says how much of an input was understood.
+type Status string
+
+// The statuses of a result.
+const (
+	OK      Status = "ok"
+	Partial Status = "partial" // some code was not understood or not found
+	Failed  Status = "failed"
+)
+
+// Result is all that a scan says of one file or address.
+type Result struct {
+	File        string       `json:"file"`
+	Status      Status       `json:"status"`
+	Findings    []Finding    `json:"findings"`
+	Tokens      []Token      `json:"tokens,omitempty"`
+	Diagnostics []Diagnostic `json:"diagnostics"`
+}
+
+// Diagnostic names something that could not be read or analysed.
+type Diagnostic struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
+	Message string `json:"message"`
+}
+
+// Token is the card of a token contract: what can be done to its holders, and its terms as deployed.
+type Token struct {
+	Contract string `json:"contract"`
+	File     string `json:"file"`
+	Line     int    `json:"line,omitempty"`
+	// Powers has the gravest intent finding of each category, gravest first.
+	Powers []Power `json:"powers"`
+	Terms  []Term  `json:"terms"`
+	// Incomplete says that some of the token's code was not analysed, so it may have other powers.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// Power is one line of a token's card.
+type Power struct {
+	Category string `json:"category"`
+	Severity Level  `json:"severity"`
+	Message  string `json:"message"`
+}
+
+// Term is a setting as deployed, such as "sell tax": "5%".
+type Term struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
