@@ -1,0 +1,44 @@
+// Package rules defines what a rule is. The rules themselves are in vuln and intent, one to a file.
+package rules
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/finding"
+)
+
+// Rule is one check with all that is said about it. Its page is generated from this value,
+// and its examples run as tests.
+type Rule struct {
+	ID       string
+	Title    string
+	Kind     finding.Kind
+	Category string
+	// Severity is the gravest that the rule reports.
+	Severity finding.Level
+	SWC, CWE []int
+	// Why says why a finding matters, and Fix how to mend it.
+	Why, Fix string
+	// Bad is Solidity that the rule reports, and Good its mended twin.
+	Bad, Good string
+}
+
+// The categories of vulnerability.
+const (
+	Reentrancy       = "reentrancy"
+	AccessControl    = "access_control"
+	Arithmetic       = "arithmetic"
+	UncheckedCalls   = "unchecked_calls"
+	DenialOfService  = "dos"
+	BadRandomness    = "bad_randomness"
+	FrontRunning     = "front_running"
+	TimeManipulation = "time_manipulation"
+	Other            = "other"
+)
+
+var daspOrder = []string{
+	Reentrancy, AccessControl, Arithmetic, UncheckedCalls, DenialOfService, BadRandomness, FrontRunning, TimeManipulation,
+}
+
+// DASP returns the rule's number in the DASP Top 10, or 0 if it has none.
+func (r *Rule) DASP() int { return slices.Index(daspOrder, r.Category) + 1 }
