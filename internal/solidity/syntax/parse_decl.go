@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 func (p *parser) topLevel() {
 	p.depth = 0
 	switch {
@@ -9,6 +11,8 @@ func (p *parser) topLevel() {
 		p.importDirective()
 	case p.startsUnit():
 		p.contract()
+	case p.token == Illegal && strings.HasPrefix(p.word(), "/**") && p.sawPragma && p.file.Version < V(5, 0):
+		p.next() // 0.4 lets a file end inside documentation
 	default:
 		p.member(&p.file.Members, "")
 	}
@@ -155,7 +159,7 @@ func (p *parser) member(into *Members, contractName string) {
 }
 
 func (p *parser) stateVariable() *Variable {
-	start, variable := p.start(), p.variables.New()
+	start, variable := p.start(), p.newVariable()
 	variable.Type = p.typeName()
 	for p.variableAttribute(variable) {
 	}
@@ -232,8 +236,15 @@ func (p *parser) typeDecl() *TypeDecl {
 	return decl
 }
 
-func (p *parser) untypedVariable() *Variable {
+func (p *parser) newVariable() *Variable {
 	variable := p.variables.New()
+	variable.ID = int32(p.file.VariableCount)
+	p.file.VariableCount++
+	return variable
+}
+
+func (p *parser) untypedVariable() *Variable {
+	variable := p.newVariable()
 	variable.Name = p.name()
 	variable.Span = variable.Name.Span
 	return variable

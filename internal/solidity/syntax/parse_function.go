@@ -85,13 +85,17 @@ func (p *parser) function(kind FunctionKind, contractName string) *Function {
 	return function
 }
 
-// noteEra dates a file by the visibilities that 0.5 made compulsory and 0.7 dropped.
+// noteEra dates a file by the visibilities and data locations that 0.5 made compulsory, and the one that 0.7 dropped.
 func (p *parser) noteEra(function *Function) {
 	switch function.Kind {
 	case Constructor:
 		p.sawOldSyntax = p.sawOldSyntax || function.Visibility != DefaultVisibility
 	case PlainFunction:
 		p.sawOldSyntax = p.sawOldSyntax || function.Visibility == DefaultVisibility && function.Mutability != Pure
+		for _, param := range function.Params {
+			needsLocation := param.Type.Kind == IndexExpr || param.Type.Text == "string" || param.Type.Text == "bytes"
+			p.sawOldSyntax = p.sawOldSyntax || needsLocation && param.Location == DefaultLocation
+		}
 	}
 }
 
@@ -101,6 +105,7 @@ func (p *parser) functionAttribute(function *Function) bool {
 		function.Visibility = visibilities[p.token]
 		p.next()
 	case mutabilities[p.token] != Mutable:
+		p.sawOldSyntax = p.sawOldSyntax || p.token == kwConstant
 		function.Mutability = mutabilities[p.token]
 		p.next()
 	case p.accept(kwReturns):
@@ -132,7 +137,7 @@ func (p *parser) parameter() *Variable { return p.variableOf(p.typeName()) }
 
 // variableOf reads the location and the name, both optional, that follow a type.
 func (p *parser) variableOf(typeName *Expr) *Variable {
-	variable := p.variables.New()
+	variable := p.newVariable()
 	variable.Type = typeName
 	switch {
 	case p.accept(kwMemory):

@@ -116,7 +116,7 @@ func (p *parser) yulFunction() *Function {
 func (p *parser) yulVariables() []*Variable {
 	mark := p.varList.open()
 	for more := true; more; more = p.accept(Comma) {
-		variable := p.variables.New()
+		variable := p.newVariable()
 		variable.Name = p.yulName()
 		variable.Span = variable.Name.Span
 		p.varList.push(variable)

@@ -15,8 +15,8 @@ type File struct {
 	Errors    []Error
 	// DirectionMarks are the offsets of Unicode marks that reorder text on screen.
 	DirectionMarks []int32
-	// ExprCount bounds Expr.ID, so that later passes can keep side tables.
-	ExprCount int
+	// ExprCount and VariableCount bound the IDs, so that later passes can keep side tables.
+	ExprCount, VariableCount int
 }
 
 // Error is code that was not understood.
@@ -152,6 +152,7 @@ type Variable struct {
 	Visibility Visibility
 	Mutability Mutability
 	Location   DataLocation
+	ID         int32 // unique in the file
 	Value      *Expr // the initial value of a state variable or constant
 }
 

@@ -17,6 +17,7 @@ func (v Version) String() string { return fmt.Sprintf("0.%d.%d", v/1000, v%1000)
 // oldestAllowed returns the lower bound of a version pragma, such as ">=0.4.22<0.6.0 || ^0.7".
 func oldestAllowed(constraint string) Version {
 	oldest := Version(-1)
+	constraint = strings.ReplaceAll(constraint, " .", ".") // formatters write "^ 0.4 .8", and solc accepts it
 	for alternative := range strings.SplitSeq(constraint, "||") {
 		var bound Version
 		upper, strict := false, false
