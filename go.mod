@@ -3,8 +3,17 @@ module github.com/assay-scan/assay
 go 1.26.0
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9
 	github.com/holiman/uint256 v1.3.2
+	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/spf13/cobra v1.10.2
 	golang.org/x/crypto v0.62.0
+	golang.org/x/term v0.49.0
+	golang.org/x/text v0.45.0
 )
 
-require golang.org/x/sys v0.51.0 // indirect
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)

@@ -1,0 +1,104 @@
+// Package assay scans smart contracts for vulnerabilities, and for what a token's owner can do to its holders.
+// It needs no compiler. Make a [Scanner] with [New], and give it [Input]s.
+package assay
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"runtime"
+
+	"github.com/assay-scan/assay/internal/input"
+	"github.com/assay-scan/assay/internal/solidity/project"
+)
+
+// MaxSize is the most bytes that one file or text may hold.
+const MaxSize = project.MaxSize
+
+// Input is something to scan: Solidity, solc's standard JSON input, or an explorer's saved reply.
+type Input struct{ local input.Input }
+
+// Path is a file, or a folder of .sol files. Imports are found as Foundry, Hardhat and Truffle find them.
+func Path(path string) Input { return Input{local: input.Input{Name: path}} }
+
+// Stream is a text that stands for a file in the working directory, as standard input does.
+func Stream(name string, stream io.Reader) Input {
+	return Input{local: input.Input{Name: name, Stream: stream}}
+}
+
+// Content is a text from someone who is not trusted: nothing in it can make the scan read a file.
+func Content(name string, content []byte) Input {
+	return Input{local: input.Input{Name: name, Stream: bytes.NewReader(content), Sealed: true}}
+}
+
+// Role is a set of the kinds of code that are read for their meaning but not reported.
+type Role = project.Role
+
+// The roles.
+const (
+	Dependencies = project.Dependency
+	Tests        = project.Test
+	Scripts      = project.Script
+)
+
+// Options configures a Scanner. The zero value runs every rule over a project's own code.
+type Options struct {
+	// Rules and ExcludeRules hold rule IDs, categories or kinds. With no Rules, all are run.
+	Rules, ExcludeRules []string
+	// Include and Exclude are glob patterns that choose among the files of a folder or of standard JSON.
+	Include, Exclude []string
+	// With adds code that is otherwise left out, as in Tests|Scripts.
+	With Role
+	// Remappings, as [context:]prefix=target from the working directory, come before a project's own.
+	Remappings []string
+	// Workers is how many inputs are scanned at once. The default is one for each core.
+	Workers int
+}
+
+// Scanner scans inputs with fixed options. It is safe for concurrent use.
+type Scanner struct {
+	rules []*Rule
+	input input.Options
+}
+
+// New checks the options and returns a Scanner.
+func New(options Options) (*Scanner, error) {
+	s := &Scanner{input: input.Options{With: options.With, Workers: options.Workers}}
+	if options.Workers <= 0 {
+		s.input.Workers = runtime.GOMAXPROCS(0)
+	}
+	var err error
+	if s.rules, err = selectRules(Rules(), options.Rules, options.ExcludeRules); err != nil {
+		return nil, err
+	}
+	if s.input.Filter, err = input.NewFilter(options.Include, options.Exclude); err != nil {
+		return nil, err
+	}
+	for _, text := range options.Remappings {
+		remapping, err := project.ParseRemapping(text)
+		if err != nil {
+			return nil, err
+		}
+		s.input.Remappings = append(s.input.Remappings, remapping)
+	}
+	return s, nil
+}
+
+// Rules returns the rules that the scanner runs, sorted by ID.
+func (s *Scanner) Rules() []*Rule { return s.rules }
+
+// Scan returns one result for each file, in the order given and by name within a folder.
+// An input that cannot be scanned has a result with the status [Failed]; the only error is ctx's.
+// For a large input, [Scanner.Plan] hands over the results as they come.
+func (s *Scanner) Scan(ctx context.Context, inputs ...Input) ([]Result, error) {
+	plan, err := s.Plan(ctx, inputs...)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, 0, plan.Len())
+	err = plan.Run(ctx, func(result Result) error {
+		results = append(results, result)
+		return nil
+	})
+	return results, err
+}
