@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -16,17 +15,8 @@ import (
 type Disk struct {
 	workingDir string
 	remappings []Remapping // the user's, relative to workingDir
-	folders    sync.Map    // absolute path -> func() *folder
+	folders    sync.Map    // absolute path -> *folder
 	imports    sync.Map    // importFrom -> key, or "" if not found
-}
-
-// folder is one listed directory.
-type folder struct {
-	path    string
-	entries []fs.DirEntry // sorted by name
-	err     error
-	parent  *folder
-	layout  *layout // nil unless it is a project's root
 }
 
 // NewDisk returns a Disk that tries these remappings before a project's own.
@@ -49,70 +39,29 @@ func (d *Disk) Show(key string) string {
 	return filepath.ToSlash(strings.TrimPrefix(key, d.workingDir+separator))
 }
 
-// folder lists each directory once. Most candidates for an import are then refused with no system call.
+// folder returns the one value that stands for a directory, by whichever path it is reached.
 func (d *Disk) folder(path string) *folder {
-	load, known := d.folders.Load(path)
-	if !known {
-		load, _ = d.folders.LoadOrStore(path, sync.OnceValue(func() *folder { return d.list(path) }))
+	if known, ok := d.folders.Load(path); ok {
+		return known.(*folder)
 	}
-	return load.(func() *folder)()
+	known, _ := d.folders.LoadOrStore(path, d.locate(path))
+	return known.(*folder)
 }
 
-func (d *Disk) list(path string) *folder {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return &folder{path: path, err: Cause(err)}
+func (d *Disk) locate(path string) *folder {
+	above, name := filepath.Dir(path), filepath.Base(path)
+	if above == path {
+		return newFolder(path, nil, true)
 	}
-	if resolved != path {
-		return d.folder(resolved)
+	parent := d.folder(above)
+	if parent.path != above {
+		return d.folder(filepath.Join(parent.path, name))
 	}
-	listed := &folder{path: path}
-	listed.entries, err = os.ReadDir(path)
-	listed.err = Cause(err)
-	if above := filepath.Dir(path); above != path {
-		listed.parent = d.folder(above)
-	}
-	var names []string
-	for _, entry := range listed.entries {
-		if !IsSource(entry.Name()) && listed.mode(entry).IsRegular() {
-			names = append(names, entry.Name())
+	mode := parent.ownMode(name)
+	if mode&fs.ModeSymlink != 0 {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return d.folder(resolved)
 		}
 	}
-	listed.layout = readLayout(path, names)
-	return listed
-}
-
-// mode returns the type of an entry, through any symbolic link that is not broken.
-func (f *folder) mode(entry fs.DirEntry) fs.FileMode {
-	if entry.Type()&fs.ModeSymlink != 0 {
-		if info, err := os.Stat(filepath.Join(f.path, entry.Name())); err == nil {
-			return info.Mode().Type()
-		}
-	}
-	return entry.Type()
-}
-
-// holdsFile reports whether name is a regular file here. An import never opens a pipe or a device.
-func (f *folder) holdsFile(name string) bool { return f.modeOf(name).IsRegular() }
-
-func (f *folder) holdsFolder(name string) bool { return f.modeOf(name).IsDir() }
-
-func (f *folder) modeOf(name string) fs.FileMode {
-	index, found := slices.BinarySearchFunc(f.entries, name, func(entry fs.DirEntry, name string) int {
-		return strings.Compare(entry.Name(), name)
-	})
-	if !found {
-		return fs.ModeIrregular
-	}
-	return f.mode(f.entries[index])
-}
-
-// project returns the layout of the nearest project around a folder, or nil.
-func (f *folder) project() *layout {
-	for ; f != nil; f = f.parent {
-		if f.layout != nil {
-			return f.layout
-		}
-	}
-	return nil
+	return newFolder(path, parent, mode.IsDir())
 }

@@ -29,15 +29,16 @@ type foundryProfile struct {
 	Libs, Remappings       []string
 }
 
-func isBuildConfig(name string) bool {
-	return strings.HasPrefix(name, "hardhat.config.") || slices.Contains(
-		[]string{"truffle-config.js", "truffle.js", "brownie-config.yaml", "ape-config.yaml"}, name)
+// otherConfigs mark a project's root. They are programs or say nothing that is needed, so they are not read.
+var otherConfigs = []string{
+	"hardhat.config.js", "hardhat.config.ts", "hardhat.config.cjs", "hardhat.config.mjs", "hardhat.config.cts",
+	"truffle-config.js", "truffle.js", "brownie-config.yaml", "ape-config.yaml",
 }
 
-// readLayout returns nil unless dir, which holds these names, is the root of a project.
-func readLayout(dir string, names []string) *layout {
-	hasFoundry, hasRemappings := slices.Contains(names, "foundry.toml"), slices.Contains(names, "remappings.txt")
-	if !hasFoundry && !hasRemappings && !slices.ContainsFunc(names, isBuildConfig) {
+// readLayout returns nil unless dir is the root of a project.
+func readLayout(dir string, holds func(name string) bool) *layout {
+	hasFoundry, hasRemappings := holds("foundry.toml"), holds("remappings.txt")
+	if !hasFoundry && !hasRemappings && !slices.ContainsFunc(otherConfigs, holds) {
 		return nil
 	}
 	project := &layout{root: dir}

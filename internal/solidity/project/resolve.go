@@ -7,15 +7,22 @@ import (
 	"strings"
 )
 
+// maxPath is the longest path that Linux opens. It bounds the work that one import can cause.
+const maxPath = 4096
+
 type importFrom struct{ importer, imported string }
 
 // Resolve returns the key of the file that an import names, or "" if there is none.
 // Only .sol files are found, so that hostile source cannot pull other files into a report.
 func (d *Disk) Resolve(importer, imported string) string {
-	if !IsSource(imported) {
+	if !IsSource(imported) || len(imported) > maxPath {
 		return ""
 	}
 	home := d.folder(filepath.Dir(importer))
+	imported = strings.ReplaceAll(imported, `\`, "/")
+	if isRelative(imported) || filepath.IsAbs(imported) {
+		return d.find(under(home.path, imported))
+	}
 	projects := home.projects()
 	// The answer is the same for the whole folder, unless a remapping's context names one file.
 	memo := importFrom{home.path, imported}
@@ -26,15 +33,22 @@ func (d *Disk) Resolve(importer, imported string) string {
 		return key.(string)
 	}
 	var key string
-	for candidate := range d.candidates(home, projects, importer, strings.ReplaceAll(imported, `\`, "/")) {
-		if dir, name := d.folder(filepath.Dir(candidate)), filepath.Base(candidate); IsSource(name) && dir.holdsFile(name) {
-			key = filepath.Join(dir.path, name)
+	for candidate := range d.candidates(home, projects, importer, imported) {
+		if key = d.find(candidate); key != "" {
 			break
 		}
 	}
 	memo.imported = strings.Clone(imported) // or the memo would keep the importer's whole text alive
 	d.imports.Store(memo, key)
 	return key
+}
+
+// find returns the key of the source at a path, or "".
+func (d *Disk) find(path string) string {
+	if dir, name := d.folder(filepath.Dir(path)), filepath.Base(path); IsSource(name) && dir.holdsFile(name) {
+		return filepath.Join(dir.path, name)
+	}
+	return ""
 }
 
 func hasContext(remappings []Remapping) bool {
@@ -46,12 +60,12 @@ func hasContext(remappings []Remapping) bool {
 func (f *folder) projects() []*layout {
 	var projects []*layout
 	for at := f; at != nil; at = at.parent {
-		switch {
-		case at.layout == nil:
-		case at.layout.vendors(f.path):
-			projects = slices.Insert(projects, 0, at.layout)
+		switch project := at.layout(); {
+		case project == nil:
+		case project.vendors(f.path):
+			projects = slices.Insert(projects, 0, project)
 		default:
-			projects = append(projects, at.layout)
+			projects = append(projects, project)
 		}
 	}
 	return projects
@@ -60,10 +74,6 @@ func (f *folder) projects() []*layout {
 // candidates yields the places where an import may be, likeliest first.
 func (d *Disk) candidates(home *folder, projects []*layout, importer, imported string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if isRelative(imported) || filepath.IsAbs(imported) {
-			yield(under(home.path, imported))
-			return
-		}
 		places := remapped(nil, d.remappings, d.workingDir, importer, imported)
 		for _, project := range projects {
 			places = remapped(places, project.remappings, project.root, importer, imported)
@@ -80,13 +90,13 @@ func (d *Disk) candidates(home *folder, projects []*layout, importer, imported s
 			}
 		}
 		for at := home; at != nil; at = at.parent {
-			if at.holdsFolder("node_modules") && !yield(filepath.Join(at.path, "node_modules", imported)) {
+			if !yield(filepath.Join(at.path, "node_modules", imported)) {
 				return
 			}
 		}
 		// Without a build tool, any folder above may have been the compiler's base path.
 		for at := home; at != nil && yield(filepath.Join(at.path, imported)); at = at.parent {
-			if at.layout != nil || !strings.Contains(imported, "/") {
+			if at.layout() != nil || !strings.Contains(imported, "/") {
 				return
 			}
 		}
@@ -108,27 +118,26 @@ func (d *Disk) searchLibraries(folders []string, imported string, yield func(str
 	queue, seen := slices.Clone(folders), map[*folder]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		shelf := d.folder(queue[0])
-		if seen[shelf] || filepath.Base(shelf.path) == "node_modules" {
+		if !shelf.exists || seen[shelf] || filepath.Base(shelf.path) == "node_modules" {
 			continue
 		}
 		seen[shelf] = true
 		var places []string
-		if shelf.holdsFolder(name) {
+		entries, _ := shelf.list() // a project need not have installed anything
+		if shelf.mode(name).IsDir() {
 			for _, sources := range []string{"src", "contracts", ""} {
 				places = append(places, filepath.Join(shelf.path, name, sources, rest))
 			}
 		}
-		for _, entry := range shelf.entries {
-			if !shelf.mode(entry).IsDir() {
+		for _, entry := range entries {
+			if !shelf.mode(entry.Name()).IsDir() {
 				continue
 			}
 			library := d.folder(filepath.Join(shelf.path, entry.Name()))
-			if library.layout != nil {
-				places = remapped(places, library.layout.remappings, library.path, "", imported)
+			if project := library.layout(); project != nil {
+				places = remapped(places, project.remappings, library.path, "", imported)
 			}
-			if library.holdsFolder("lib") {
-				queue = append(queue, filepath.Join(library.path, "lib"))
-			}
+			queue = append(queue, filepath.Join(library.path, "lib"))
 		}
 		if slices.ContainsFunc(places, func(place string) bool { return !yield(place) }) {
 			return false

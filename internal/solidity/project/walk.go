@@ -31,7 +31,8 @@ type Found struct {
 // so a dependency or a folder of tests that is named is scanned. Dependencies are not entered unless wanted.
 func (d *Disk) Walk(dir string, wanted Role) []Found {
 	top := d.folder(under(d.workingDir, dir))
-	for at := top; at != nil && at.layout == nil; at = at.parent {
+	_, _ = top.list() // it saves system calls below, and the walk reports any error
+	for at := top; at != nil && at.layout() == nil; at = at.parent {
 		wanted |= at.role() &^ Dependency
 	}
 	w := walker{disk: d, top: top, wanted: wanted, seen: map[*folder]bool{}}
@@ -57,14 +58,15 @@ func (w *walker) walk(at *folder, shown string, role Role) {
 		return
 	}
 	w.seen[at] = true
-	if at.err != nil {
-		w.found = append(w.found, Found{Path: shown, Key: at.path, Role: role, Err: at.err})
+	entries, err := at.list()
+	if project := at.layout(); err == nil && project != nil {
+		err = project.err
 	}
-	if at.layout != nil && at.layout.err != nil {
-		w.found = append(w.found, Found{Path: shown, Key: at.path, Role: role, Err: at.layout.err})
+	if err != nil {
+		w.found = append(w.found, Found{Path: shown, Key: at.path, Role: role, Err: err})
 	}
-	for _, entry := range at.entries {
-		name, mode := entry.Name(), at.mode(entry)
+	for _, entry := range entries {
+		name, mode := entry.Name(), at.mode(entry.Name())
 		if name[0] == '.' || !mode.IsDir() && !IsSource(name) {
 			continue
 		}
