@@ -14,18 +14,15 @@ import (
 // as partial. So does an empty file in a folder, but not one that was named, as when a pipe's source failed.
 func CheckSolidity(tree *syntax.File, named bool) error {
 	name, text := tree.Source.Path, tree.Source.Text
-	if len(tree.Errors) == 0 {
-		if named && strings.TrimSpace(text) == "" {
-			return errors.New("nothing to scan: it is empty")
-		}
-		return nil
-	}
 	switch {
+	case named && strings.TrimSpace(text) == "":
+		return errors.New("nothing to scan: it is empty")
 	case strings.EqualFold(path.Ext(name), ".vy") || declaresVyper(text):
 		return bundle.LanguageError{Language: "Vyper"}
 	case len(tree.Contracts) > 0 || strings.Contains(text, "pragma solidity"):
 		return nil
-	case project.IsSource(name) && len(tree.Functions)+len(tree.Types)+len(tree.Imports) > 0:
+	// Free functions and imports alone could be JavaScript, so they need the file's name to vouch for them.
+	case project.IsSource(name) && (len(tree.Errors) == 0 || len(tree.Functions)+len(tree.Types)+len(tree.Imports) > 0):
 		return nil
 	}
 	return errors.New("not Solidity: it has no contract, interface or library")

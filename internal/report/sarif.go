@@ -19,6 +19,8 @@ const sarifHead = `{
   "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
   "version": "2.1.0",
   "runs": [{
+    "language": "en",
+    "newlineSequences": ["\r\n", "\n"],
     "columnKind": "unicodeCodePoints",
     "results": [`
 
@@ -57,7 +59,7 @@ func (s *sarifFormat) end(summary *Summary) error {
 		descriptors[index] = sarifRule(rule)
 	}
 	out := s.results.out
-	tool := object{"driver": object{"name": "assay", "version": s.options.Version, "informationUri": homePage, "rules": descriptors}}
+	tool := object{"driver": object{"name": "assay", "language": "en", "version": s.options.Version, "informationUri": homePage, "rules": descriptors}}
 	if err := writeJSON(out, "\n    ],\n    \"tool\": ", tool, "    "); err != nil {
 		return err
 	}
