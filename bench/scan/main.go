@@ -81,7 +81,7 @@ func measure(dir string, runs int, command []string) (cpu, wall time.Duration) {
 
 func run(dir string, command ...string) *os.ProcessState {
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "FOUNDRY_OFFLINE=true", "FOUNDRY_SOLC="+filepath.Join(dir, "solc"))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		log.Fatalf("%v in %s: %v\n%s", command, dir, err, output[max(len(output)-2000, 0):])
 	}

@@ -83,7 +83,6 @@ func (t toolbox) sampleOf(folder string, count int, scratch string) []workspace 
 
 const (
 	compileScript = `process.stdout.write(require("solc").compile(require("fs").readFileSync(0, "utf8")))`
-	foundryConfig = "[profile.default]\noffline = true\nsolc = \"./solc\"\n"
 	// replayScript stands in for solc.
 	replayScript = `#!/bin/sh
 if [ "$1" = --version ]; then echo "Version: ` + solcVersion + `+commit.00000000"; exit; fi
@@ -114,7 +113,7 @@ func (t toolbox) prepare(dir string, sources map[string][]byte) (workspace, erro
 		}
 	}
 	sources["input.json"], sources["output.json"] = input, output
-	sources["foundry.toml"], sources["solc"] = []byte(foundryConfig), []byte(replayScript)
+	sources["solc"] = []byte(replayScript)
 	for name, text := range sources {
 		check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
 		check(os.WriteFile(filepath.Join(dir, name), text, 0o777))

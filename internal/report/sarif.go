@@ -115,7 +115,7 @@ func (s *sarifFormat) result(f *finding.Finding) object {
 	if len(f.Trace) > 0 {
 		var steps []object
 		for _, place := range append(slices.Clone(f.Trace), f.Location) {
-			steps = append(steps, object{"location": sarifLocation(place)})
+			steps = append(steps, object{"location": sarifLocation(place), "importance": "important"})
 		}
 		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": steps}}}}
 	}
