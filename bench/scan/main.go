@@ -53,7 +53,7 @@ func compare(table *tabwriter.Writer, input string, tools toolbox, spaces []work
 		{"assay", *runs, []string{tools.assay, "scan", "src", "--fail-on", "never"}},
 		{"forge lint " + forgeVersion, *runs, []string{tools.forge, "lint", "src"}},
 		{"Slither " + slitherVersion, 1, []string{
-			tools.slither, "input.json", "--compile-force-framework", "solc-json", "--solc", "./solc", "--fail-none",
+			tools.slither, "input.json", "--compile-force-framework", "solc-json", "--fail-none",
 		}},
 	} {
 		var cpu, wall time.Duration
@@ -81,11 +81,19 @@ func measure(dir string, runs int, command []string) (cpu, wall time.Duration) {
 
 func run(dir string, command ...string) *os.ProcessState {
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "FOUNDRY_OFFLINE=true", "FOUNDRY_SOLC="+filepath.Join(dir, "solc"))
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
+	if solc := filepath.Join(dir, "solc"); isFile(solc) { // a workspace: each peer must use its stand-in, and fetch no compiler
+		cmd.Env = append(cmd.Env, "FOUNDRY_OFFLINE=true", "FOUNDRY_SOLC="+solc, "PATH="+dir+":"+os.Getenv("PATH"))
+	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		log.Fatalf("%v in %s: %v\n%s", command, dir, err, output[max(len(output)-2000, 0):])
 	}
 	return cmd.ProcessState
+}
+
+func isFile(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func check(err error) {

@@ -25,7 +25,7 @@ type toolbox struct{ dir, assay, forge, slither string }
 func install(dir string) toolbox {
 	tools := toolbox{dir: dir, assay: filepath.Join(dir, "assay"), slither: filepath.Join(dir, "venv/bin/slither")}
 	stamp := filepath.Join(dir, strings.Join([]string{"installed", openZeppelinVersion, forgeVersion, slitherVersion, solcVersion}, "-"))
-	if _, err := os.Stat(stamp); err != nil {
+	if !isFile(stamp) {
 		log.Print("installing the peers in ", dir)
 		check(os.MkdirAll(dir, 0o777))
 		run(dir, "npm", "install", "--prefix", ".", "--no-package-lock",

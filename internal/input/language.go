@@ -19,6 +19,8 @@ func CheckSolidity(tree *syntax.File, named bool) error {
 		return errors.New("nothing to scan: it is empty")
 	case strings.EqualFold(path.Ext(name), ".vy") || declaresVyper(text):
 		return bundle.LanguageError{Language: "Vyper"}
+	case len(tree.Contracts) == 0 && len(tree.Errors) > 0 && (strings.Contains(text, `"sources":`) || strings.Contains(text, `"SourceCode":`)):
+		return errors.New("not Solidity: if this is JSON, remove what stands around it")
 	case len(tree.Contracts) > 0 || strings.Contains(text, "pragma solidity"):
 		return nil
 	// Free functions and imports alone could be JavaScript, so they need the file's name to vouch for them.

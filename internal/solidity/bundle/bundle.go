@@ -161,7 +161,7 @@ func single(file, contract, text string) *Bundle {
 }
 
 func checkLanguage(language string) error {
-	if language == "" || strings.EqualFold(language, "Solidity") {
+	if language = strings.TrimSpace(language); language == "" || strings.EqualFold(language, "Solidity") {
 		return nil
 	}
 	if strings.EqualFold(language, "Vyper") {
