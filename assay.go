@@ -8,6 +8,7 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/assay-scan/assay/internal/chain"
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
@@ -15,10 +16,11 @@ import (
 // MaxSize is the most bytes that one file or text may hold.
 const MaxSize = project.MaxSize
 
-// Input is something to scan: Solidity, solc's standard JSON input, or an explorer's saved reply.
+// Input is something to scan: Solidity, solc's standard JSON input, or an explorer's saved reply, or an address.
 type Input struct{ local input.Input }
 
 // Path is a file, or a folder of .sol files. Imports are found as Foundry, Hardhat and Truffle find them.
+// A file that lists addresses stands for each of them.
 func Path(path string) Input { return Input{local: input.Input{Name: path}} }
 
 // Stream is a text that stands for a file in the working directory, as standard input does.
@@ -26,10 +28,20 @@ func Stream(name string, stream io.Reader) Input {
 	return Input{local: input.Input{Name: name, Stream: stream}}
 }
 
-// Content is a text from someone who is not trusted: nothing in it can make the scan read a file.
+// Content is a text from someone who is not trusted: nothing in it can make the scan read a file or reach a chain.
 func Content(name string, content []byte) Input {
 	return Input{local: input.Input{Name: name, Stream: bytes.NewReader(content), Sealed: true}}
 }
+
+// Address is a deployed contract: 0x…, chain:0x…, or a link to its page on an explorer.
+// The link is only read, never opened: a scan reaches no URL but those of [ChainOptions].
+func Address(text string) Input { return Input{local: input.Input{Name: text, IsAddress: true}} }
+
+// IsAddress reports whether a text was meant for [Address], even if it is faulty.
+func IsAddress(text string) bool { return chain.LooksLikeTarget(text) }
+
+// ChainOptions says where deployed contracts are read. The zero value uses Sourcify and public nodes.
+type ChainOptions = chain.Options
 
 // Role is a set of the kinds of code that are read for their meaning but not reported.
 type Role = project.Role
@@ -53,17 +65,23 @@ type Options struct {
 	Remappings []string
 	// Workers is how many inputs are scanned at once. The default is one for each core.
 	Workers int
+	// Chain is used only for addresses.
+	Chain ChainOptions
+	// Bytecode judges the code at an address without seeking its source.
+	Bytecode bool
 }
 
 // Scanner scans inputs with fixed options. It is safe for concurrent use.
 type Scanner struct {
-	rules []*Rule
-	input input.Options
+	rules    []*Rule
+	input    input.Options
+	chains   *chain.Client
+	bytecode bool
 }
 
 // New checks the options and returns a Scanner.
 func New(options Options) (*Scanner, error) {
-	s := &Scanner{input: input.Options{With: options.With, Workers: options.Workers}}
+	s := &Scanner{input: input.Options{With: options.With, Workers: options.Workers}, bytecode: options.Bytecode}
 	if options.Workers <= 0 {
 		s.input.Workers = runtime.GOMAXPROCS(0)
 	}
@@ -72,6 +90,9 @@ func New(options Options) (*Scanner, error) {
 		return nil, err
 	}
 	if s.input.Filter, err = input.NewFilter(options.Include, options.Exclude); err != nil {
+		return nil, err
+	}
+	if s.chains, err = chain.NewClient(options.Chain); err != nil {
 		return nil, err
 	}
 	for _, text := range options.Remappings {

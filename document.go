@@ -3,7 +3,9 @@ package assay
 import (
 	"cmp"
 	"errors"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/assay-scan/assay/internal/analysis"
 	"github.com/assay-scan/assay/internal/input"
@@ -35,7 +37,11 @@ func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Resu
 
 // scanBundle returns one result for all the sources, whose locations carry their own names.
 func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, workers int) (Result, error) {
-	files, _ := project.InMemory(sources.Sources, sources.Remappings).Parse(workers) // nothing is read, so nothing fails
+	program := project.InMemory(sources.Sources, sources.Remappings)
+	for _, src := range program {
+		src.Path = confine(src.Path)
+	}
+	files, _ := program.Parse(workers) // nothing is read, so nothing fails
 	if len(files) == 1 {
 		if err := input.CheckSolidity(files[0].Tree, true); err != nil {
 			return Result{}, err
@@ -62,8 +68,14 @@ func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, workers int) (
 	return Result{}, errors.New("nothing to scan: the patterns leave out every source")
 }
 
+// confine makes the name of a source, which its submitter chose, a path that cannot lead out of a folder.
+func confine(name string) string {
+	inside := path.Clean("/" + strings.NewReplacer(`\`, "/", ":", "").Replace(name))
+	return cmp.Or(inside[1:], "Contract.sol")
+}
+
 func declaresDeployed(file *project.File, sources *bundle.Bundle) bool {
-	if _, listed := sources.Sources[sources.ContractFile]; listed && file.Tree.Source.Path != sources.ContractFile {
+	if _, listed := sources.Sources[sources.ContractFile]; listed && file.Tree.Source.Path != confine(sources.ContractFile) {
 		return false
 	}
 	return slices.ContainsFunc(file.Tree.Contracts, func(contract *syntax.Contract) bool {

@@ -41,8 +41,12 @@ func (p *Plan) Run(ctx context.Context, emit func(Result) error) error {
 	units := p.work.Units
 	// The files of one program need not be neighbours in the output, so some results wait for their turn.
 	waiting, done, next := map[int]Result{}, 0, 0
-	scan := func(index int) []Result { return p.scanUnit(units[index]) }
-	return parallel.Ordered(ctx, len(units), p.scanner.input.Workers, scan, func(results []Result) error {
+	scan := func(index int) []Result { return p.scanUnit(ctx, units[index]) }
+	workers := p.scanner.input.Workers
+	if slices.ContainsFunc(units, func(unit input.Unit) bool { return unit.Address != nil }) {
+		workers = max(workers, addressWorkers)
+	}
+	return parallel.Ordered(ctx, len(units), workers, scan, func(results []Result) error {
 		for index, entry := range units[done].Entries {
 			waiting[entry.Place] = results[index]
 		}
@@ -59,13 +63,16 @@ func (p *Plan) Run(ctx context.Context, emit func(Result) error) error {
 }
 
 // scanUnit returns a result for each of the unit's entries.
-func (p *Plan) scanUnit(unit input.Unit) []Result {
+func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) []Result {
 	workers := p.scanner.input.Workers
 	if len(unit.Program) <= 1 && len(p.work.Units) >= workers {
 		workers = 1 // the other cores have units of their own
 	}
 	if unit.Program != nil {
 		return p.scanner.scanProgram(unit.Program, unit.Entries, workers)
+	}
+	if unit.Address != nil {
+		return []Result{p.scanner.scanAddress(ctx, *unit.Address, workers)}
 	}
 	entry, err := unit.Entries[0], unit.Err
 	var text string

@@ -24,6 +24,12 @@ type (
 	Power = finding.Power
 	// Term is one of a token's settings, such as its sell tax.
 	Term = finding.Term
+	// Deployment says what was found at an address, and from what it was judged.
+	Deployment = finding.Deployment
+	// Code is one contract that runs at an address.
+	Code = finding.Code
+	// Proxy is one step from an address to the code that runs for it.
+	Proxy = finding.Proxy
 )
 
 // The statuses of a result. Only OK with no findings means that nothing was found.

@@ -12,27 +12,32 @@ import (
 	"github.com/assay-scan/assay/internal/report"
 )
 
-const scanHelp = `Scan Solidity files, folders, solc's standard JSON input, or an explorer's saved reply.
+const scanHelp = `Scan Solidity files, folders, solc's standard JSON input, an explorer's saved reply,
+or a deployed contract: its address, a link to its page, or a file of those.
 With no argument it scans the working directory; "-" is standard input.
 
 The exit status is 1 if a finding is at or above --fail-on; otherwise 2 if
-anything could not be scanned, or only in part; otherwise 0.`
+anything could not be scanned, or only in part; otherwise 0.
+
+For addresses, keys are read from ETHERSCAN_API_KEY and BLOCKSCOUT_API_KEY, and
+a node's URL from ASSAY_RPC_URL. The main chains need none of them.`
 
 const scanExamples = `  assay scan
   assay scan src/Token.sol --rule intent
+  assay scan 0x… --chain bsc
   assay scan . --exclude mocks --format sarif --output assay.sarif`
 
 type scanCommand struct {
 	options                            assay.Options
 	with                               []string
 	output                             string
-	allowPartial, quiet                bool
+	allowPartial, quiet, noCache       bool
 	format, failOn, minSeverity, color *choice
 }
 
 func newScanCommand() *cobra.Command {
 	s := &scanCommand{}
-	cmd := &cobra.Command{Use: "scan [PATH|-]...", Short: "Scan contracts", Long: scanHelp, Example: scanExamples, RunE: s.run}
+	cmd := &cobra.Command{Use: "scan [PATH|ADDRESS|-]...", Short: "Scan contracts", Long: scanHelp, Example: scanExamples, RunE: s.run}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	s.format = addChoice(cmd, "format", "f", "text", report.Formats(), "the report's `format`")
@@ -49,6 +54,7 @@ func newScanCommand() *cobra.Command {
 	flags.IntVarP(&s.options.Workers, "jobs", "j", 0, "use at most `n` cores (default all)")
 	s.color = addColorFlag(cmd)
 	flags.BoolVarP(&s.quiet, "quiet", "q", false, "show no progress bar")
+	s.addChainFlags(cmd)
 	for _, name := range []string{"rule", "exclude-rule"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, completeRules) // fails only for an unknown flag
 	}
@@ -64,6 +70,8 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 	} else if jobs > 0 && jobs < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(jobs)
 	}
+	inputs := s.inputs(args, cmd.InOrStdin())
+	s.readEnvironment()
 	scanner, err := assay.New(s.options)
 	if err != nil {
 		return err
@@ -73,7 +81,7 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer out.discard()
-	plan, err := scanner.Plan(cmd.Context(), inputsOf(args, cmd.InOrStdin())...)
+	plan, err := scanner.Plan(cmd.Context(), inputs...)
 	if err != nil {
 		return err
 	}
@@ -87,13 +95,15 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 	return s.verdict(summary)
 }
 
-func inputsOf(args []string, stdin io.Reader) []assay.Input {
+func (s *scanCommand) inputs(args []string, stdin io.Reader) []assay.Input {
 	if len(args) == 0 {
 		args = []string{"."}
 	}
 	var inputs []assay.Input
 	for index, arg := range args {
 		switch {
+		case s.isAddress(arg):
+			inputs = append(inputs, assay.Address(arg))
 		case arg != "-":
 			inputs = append(inputs, assay.Path(arg))
 		case slices.Index(args, "-") == index:

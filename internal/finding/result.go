@@ -14,6 +14,7 @@ const (
 type Result struct {
 	File        string       `json:"file"`
 	Status      Status       `json:"status"`
+	Deployment  *Deployment  `json:"deployment,omitempty"`
 	Findings    []Finding    `json:"findings"`
 	Tokens      []Token      `json:"tokens,omitempty"`
 	Diagnostics []Diagnostic `json:"diagnostics"`

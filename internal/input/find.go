@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/assay-scan/assay/internal/chain"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
 
@@ -19,6 +20,11 @@ type finder struct {
 }
 
 func (f *finder) add(in Input) {
+	if in.IsAddress {
+		address, err := chain.ParseTarget(in.Name)
+		f.append(addressTarget(address, chain.Redact(in.Name), err))
+		return
+	}
 	named := &target{Entry: Entry{Name: in.Name, Named: true}, stream: in.Stream, sealed: in.Sealed}
 	if in.Stream != nil {
 		if !in.Sealed {
@@ -47,7 +53,6 @@ func (f *finder) append(t *target) {
 		return
 	}
 	f.seen[t.key] = true
-	t.Place = len(f.targets)
 	f.targets = append(f.targets, t)
 }
 

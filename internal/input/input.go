@@ -5,16 +5,18 @@ import (
 	"context"
 	"io"
 
+	"github.com/assay-scan/assay/internal/chain"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/solidity/bundle"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
 
-// Input is a file or a folder, or else the stream of a text by that name.
+// Input is a file or a folder, the stream of a text by that name, or an address.
 type Input struct {
-	Name   string
-	Stream io.Reader
-	// Sealed keeps a stream's imports off the disk. Otherwise it stands for a file in the working directory.
+	Name      string
+	Stream    io.Reader
+	IsAddress bool
+	// Sealed keeps a stream from reaching the disk or a chain. Otherwise it stands for a file in the working directory.
 	Sealed bool
 }
 
@@ -26,7 +28,7 @@ type Options struct {
 	Workers    int
 }
 
-// Unit is a piece of work. It has exactly one of Err, Document and Program.
+// Unit is a piece of work. It has exactly one of Err, Document, Program and Address.
 type Unit struct {
 	// Entries are the results that it owes. A Program starts with one source for each.
 	Entries []Entry
@@ -34,6 +36,7 @@ type Unit struct {
 	// Document returns a text that needs nothing from the disk. It is late so that texts do not pile up.
 	Document func() (string, error)
 	Program  project.Program
+	Address  *chain.Target
 }
 
 // Entry is one result to come.
@@ -64,6 +67,8 @@ type target struct {
 	err      error
 	document func() (string, error)
 	source   *project.Source
+	address  *chain.Target
+	listed   []chain.Listed // of a file of addresses
 }
 
 // Prepare finds the files of the inputs, follows their imports, and groups those that are linked.
@@ -76,13 +81,14 @@ func Prepare(ctx context.Context, inputs []Input, options Options) (*Plan, error
 	}
 	targets := found.targets
 	parallel.Each(len(targets), options.Workers, func(index int) {
-		if targets[index].err == nil && ctx.Err() == nil {
+		if targets[index].err == nil && targets[index].address == nil && ctx.Err() == nil {
 			targets[index].read(linker)
 		}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	targets = number(targets)
 	return &Plan{Units: group(targets, linker, options.Workers), Entries: len(targets), LeftOut: found.leftOut}, nil
 }
 
@@ -95,8 +101,11 @@ func (t *target) read(linker *project.Linker) {
 		text, t.err = project.Read(t.stream)
 	}
 	onDisk := t.stream == nil && !t.pipe
+	if !t.sealed && mayListAddresses(t.Name) {
+		t.listed = chain.ParseList(text)
+	}
 	switch {
-	case t.err != nil:
+	case t.err != nil || t.listed != nil:
 	case !t.sealed && !isDocument(text):
 		t.source = linker.Source(t.Name, t.key, text, onDisk)
 		t.source.Reported = true
@@ -124,7 +133,7 @@ func group(targets []*target, linker *project.Linker, workers int) []Unit {
 	for _, t := range targets {
 		switch {
 		case t.source == nil:
-			units = append(units, Unit{Entries: []Entry{t.Entry}, Err: t.err, Document: t.document})
+			units = append(units, Unit{Entries: []Entry{t.Entry}, Err: t.err, Document: t.document, Address: t.address})
 		case len(programs) > 0 && programs[0][0] == t.source:
 			unit := Unit{Program: programs[0]}
 			for _, src := range unit.Program {

@@ -42,8 +42,11 @@ func (t *textFormat) add(result *finding.Result) error {
 			t.finding(result, &findings[index])
 		}
 	}
+	if result.Deployment != nil {
+		t.deployment(result.Deployment)
+	}
 	for _, token := range result.Tokens {
-		t.card(token)
+		t.card(token, result.Deployment)
 	}
 	t.diagnostics(result)
 	return nil

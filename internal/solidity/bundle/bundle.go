@@ -35,7 +35,7 @@ type LanguageError struct{ Language string }
 func (e LanguageError) Error() string { return "not Solidity: the source is in " + e.Language }
 
 // ServiceError is an explorer's refusal, saved in place of a reply.
-type ServiceError struct{ Message string }
+type ServiceError struct{ Code, Message string }
 
 func (e ServiceError) Error() string { return "the explorer answered with an error: " + e.Message }
 

@@ -26,7 +26,7 @@ func decodeEnvelope(data []byte) (*Bundle, error) {
 	if detail = cmp.Or(detail, envelope.Message); strings.Contains(detail, "not verified") {
 		return nil, ErrUnverified
 	}
-	return nil, ServiceError{detail}
+	return nil, ServiceError{Message: detail}
 }
 
 // row is a result of getsourcecode.
@@ -118,7 +118,7 @@ func decodeSourcify(data []byte) (*Bundle, error) {
 	}
 	switch {
 	case reply.CustomCode != "":
-		return nil, ServiceError{cmp.Or(reply.Message, reply.CustomCode)}
+		return nil, ServiceError{reply.CustomCode, cmp.Or(reply.Message, reply.CustomCode)}
 	case input.Sources == nil && reply.Match == "":
 		return nil, ErrUnverified
 	case input.Sources == nil:

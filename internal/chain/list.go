@@ -1,0 +1,124 @@
+package chain
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Listed is one entry of a file of addresses.
+type Listed struct {
+	Line   int
+	Target Target
+	Err    error
+}
+
+// ParseList reads a file of addresses or links: a bare list, or a table with any usual separator,
+// a title and a header. It returns nil if the text is no such list.
+func ParseList(text string) []Listed {
+	if strings.ContainsAny(text, "{}") { // code, which may well mention addresses
+		return nil
+	}
+	var entries []Listed
+	var header []string
+	sound := false
+	for number, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		line, _, _ = strings.Cut(" "+line, " #")
+		cells := splitRow(line)
+		switch {
+		case strings.Join(cells, "") == "":
+		case slices.ContainsFunc(cells, holdsTarget):
+			for _, entry := range parseRow(cells, header) {
+				entry.Line, sound = number+1, sound || entry.Err == nil
+				entries = append(entries, entry)
+			}
+			sound = sound || slices.ContainsFunc(cells, func(cell string) bool { return len(cell) == len(Address{}.String()) })
+		case entries == nil:
+			header = cells
+		default:
+			entries = append(entries, Listed{Line: number + 1, Err: errors.New("this line has no address")})
+		}
+	}
+	if !sound {
+		return nil
+	}
+	return entries
+}
+
+// holdsTarget passes over the other links and hashes that a table may have, such as a token's site.
+func holdsTarget(cell string) bool {
+	if link := parseLink(cell); link != nil {
+		return strings.Contains(link.Path, "/0x")
+	}
+	const hashLength = 66
+	return LooksLikeTarget(cell) && len(cell) > 20 && len(cell) != hashLength
+}
+
+// splitRow keeps the empty cells of a table, so that its columns stay under their headings.
+func splitRow(line string) []string {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",;\t|", r) }
+	if !strings.ContainsFunc(line, isSeparator) {
+		isSeparator, line = unicode.IsSpace, strings.Join(strings.Fields(line), " ")
+	}
+	var cells []string
+	start, quoted := 0, false
+	for at, r := range line {
+		if quoted = quoted != (r == '"'); !quoted && isSeparator(r) {
+			cells, start = append(cells, line[start:at]), at+1
+		}
+	}
+	cells = append(cells, line[start:])
+	for index, cell := range cells {
+		cells[index] = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`\u200b", r) })
+	}
+	return cells
+}
+
+func parseRow(cells, header []string) []Listed {
+	network, networkErr := rowNetwork(cells, header)
+	var entries []Listed
+	for _, cell := range cells {
+		if !holdsTarget(cell) {
+			continue
+		}
+		target, err := ParseTarget(cell)
+		if err == nil && target.Network.ID == 0 {
+			target.Network, err = network, networkErr
+		}
+		entries = append(entries, Listed{Target: target, Err: err})
+	}
+	return entries
+}
+
+// rowNetwork takes the chain from the column so headed. With no header, it is whatever stands alone
+// beside the address; were that passed over, the same address on another chain would be judged instead.
+func rowNetwork(cells, header []string) (Network, error) {
+	if len(header) > 1 && len(header) >= len(cells) {
+		column := slices.IndexFunc(header, isChainHeading)
+		if column >= 0 && column < len(cells) && cells[column] != "" {
+			return ParseNetwork(cells[column])
+		}
+		if column >= 0 || slices.ContainsFunc(header, func(cell string) bool { return strings.Contains(strings.ToLower(cell), "address") }) {
+			return Network{}, nil
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" || holdsTarget(cell) })
+	for _, cell := range others {
+		network, err := ParseNetwork(cell)
+		_, named := networkNamed(strings.ToLower(cell))
+		switch {
+		case err == nil && named && len(others) == 1:
+			return network, nil
+		case err == nil:
+			return Network{}, fmt.Errorf(`%q may or may not be the chain: add a header row with "address" and "chain"`, cell)
+		}
+	}
+	return Network{}, nil
+}
+
+func isChainHeading(cell string) bool {
+	folded := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(cell))
+	return slices.Contains([]string{"chain", "chainid", "chainname", "network", "networkid", "blockchain"}, folded)
+}
