@@ -117,4 +117,7 @@ type Frame struct {
 	File               *source.File
 	Contract, Function string
 	Library, Modifier  bool
+	// Selector is that of the function, in bytecode, where it has no name.
+	Selector    uint32
+	HasSelector bool
 }

@@ -21,6 +21,13 @@ type Rule struct {
 	Why, Fix string
 	// Bad is Solidity that the rule reports, and Good its mended twin.
 	Bad, Good string
+
+	// Check reports on one contract. A rule has this, CheckSource, or both.
+	Check func(*Pass)
+	// CheckSource reports on one file, for faults of spelling or declaration that leave no trace in behaviour.
+	CheckSource func(*SourcePass)
+	// NeedsSource says that Check relies on what bytecode has lost, such as types, and is not run on it.
+	NeedsSource bool
 }
 
 // The categories of vulnerability.

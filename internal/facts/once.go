@@ -1,0 +1,67 @@
+package facts
+
+import "github.com/assay-scan/assay/internal/ir"
+
+// Once reports whether an operation can run in only one transaction ever, as an initializer's do:
+// the state that its function leaves keeps it from running again, and nothing restores that state.
+func (c *Contract) Once(op *ir.Op) bool {
+	entry := op.Entry()
+	type key struct{ *ir.Entry }
+	again := Keep(c, key{entry}, func() []bool { return c.secondRun(entry) })
+	return again != nil && !again[op.Block.Index]
+}
+
+// secondRun says which blocks a second call can pass, or is nil if the first leaves no latch set.
+func (c *Contract) secondRun(entry *ir.Entry) []bool {
+	latches := map[*ir.Value]*ir.Value{}
+	for _, cell := range entry.Final {
+		if variable := cell.Place.Var; variable.Depth == 0 && variable.Shape < ir.Blob && c.isLatch(cell.Place, entry) {
+			latches[cell.Place] = cell.Value
+		}
+	}
+	if len(latches) == 0 {
+		return nil
+	}
+	run := func(content func(place *ir.Value) *ir.Value) *ir.Supposition {
+		return c.Suppose(ir.FromAnything, func(v *ir.Value) *ir.Value {
+			switch {
+			case v.Op == ir.Load && latches[v.X] != nil:
+				return content(v.X)
+			case v.Op == ir.Load:
+				return c.Resting(v.X)
+			case v.Op == ir.CodeSize && v.X.Op == ir.Self:
+				return c.True
+			case v.Op == ir.Equal && v.Y.IsZero() && v.X.Op == ir.Symbol:
+				return c.False
+			}
+			return nil
+		})
+	}
+	first := run(func(*ir.Value) *ir.Value { return c.False })
+	second := run(func(place *ir.Value) *ir.Value {
+		if left := first.Of(latches[place]); left.Op == ir.Const {
+			return left
+		}
+		return c.Symbol(ir.FromQuantity) // something other than zero
+	})
+	return second.Live(entry)
+}
+
+func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
+	if c.Resting(place) != nil {
+		return false
+	}
+	if place.Var.Shape == ir.Account { // clearing an owner gives it up; it is not a reset
+		return true
+	}
+	unset := c.Deployed(place)
+	if unset == nil || unset == FinalValue(entry, place) || unset.Bits > 1 { // or a proxy's storage, which starts empty
+		unset = c.False
+	}
+	for _, write := range c.Writes(place.Var) {
+		if write.Entry() != entry && (write.Value.Op != ir.Const || write.Value == unset) {
+			return false
+		}
+	}
+	return true
+}
