@@ -22,7 +22,8 @@ import (
 var (
 	deployed = flag.String("deployed", "", "a `folder` of single-file contracts to sample")
 	sample   = flag.Int("sample", 20, "how many of them to take, among those that the peers can compile")
-	runs     = flag.Int("runs", 11, "runs of each fast tool, of which the median is taken; Slither runs once")
+	runs     = flag.Int("runs", 11, "runs of assay and forge lint, of which the median is taken")
+	slow     = flag.Int("slither-runs", 1, "runs of Slither; 0 leaves it out")
 )
 
 func main() {
@@ -52,10 +53,13 @@ func compare(table *tabwriter.Writer, input string, tools toolbox, spaces []work
 	}{
 		{"assay", *runs, []string{tools.assay, "scan", "src", "--fail-on", "never"}},
 		{"forge lint " + forgeVersion, *runs, []string{tools.forge, "lint", "src"}},
-		{"Slither " + slitherVersion, 1, []string{
+		{"Slither " + slitherVersion, *slow, []string{
 			tools.slither, "input.json", "--compile-force-framework", "solc-json", "--fail-none",
 		}},
 	} {
+		if tool.runs == 0 {
+			continue
+		}
 		var cpu, wall time.Duration
 		for _, space := range spaces {
 			oneCPU, oneWall := measure(string(space), tool.runs, tool.command)
@@ -83,7 +87,7 @@ func run(dir string, command ...string) *os.ProcessState {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
 	if solc := filepath.Join(dir, "solc"); isFile(solc) { // a workspace: each peer must use its stand-in, and fetch no compiler
-		cmd.Env = append(cmd.Env, "FOUNDRY_OFFLINE=true", "FOUNDRY_SOLC="+solc, "PATH="+dir+":"+os.Getenv("PATH"))
+		cmd.Env = append(cmd.Env, "FOUNDRY_OFFLINE=true", "FOUNDRY_SOLC="+solc+"-abi", "PATH="+dir+":"+os.Getenv("PATH"))
 	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		log.Fatalf("%v in %s: %v\n%s", command, dir, err, output[max(len(output)-2000, 0):])

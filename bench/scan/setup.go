@@ -87,7 +87,7 @@ const (
 	replayScript = `#!/bin/sh
 if [ "$1" = --version ]; then echo "Version: ` + solcVersion + `+commit.00000000"; exit; fi
 cat >/dev/null
-exec cat "$(dirname "$0")/output.json"
+exec cat "$0.json"
 `
 )
 
@@ -104,7 +104,14 @@ func (t toolbox) prepare(dir string, sources map[string][]byte) (workspace, erro
 	solc.Dir, solc.Stdin = t.dir, bytes.NewReader(input)
 	output := must(solc.Output())
 	var compiled struct {
-		Errors []struct{ Severity, FormattedMessage string }
+		Errors []struct{ Severity, FormattedMessage string } `json:"errors,omitempty"`
+		// Forge builds before it lints, and would be timed reading anything more than this.
+		Sources map[string]struct {
+			ID int `json:"id"`
+		} `json:"sources"`
+		Contracts map[string]map[string]struct {
+			ABI json.RawMessage `json:"abi"`
+		} `json:"contracts"`
 	}
 	check(json.Unmarshal(output, &compiled))
 	for _, problem := range compiled.Errors {
@@ -112,8 +119,10 @@ func (t toolbox) prepare(dir string, sources map[string][]byte) (workspace, erro
 			return "", fmt.Errorf("solc: %s", problem.FormattedMessage)
 		}
 	}
-	sources["input.json"], sources["output.json"] = input, output
-	sources["solc"] = []byte(replayScript)
+	compiled.Errors = nil
+	sources["input.json"] = input
+	sources["solc"], sources["solc.json"] = []byte(replayScript), output
+	sources["solc-abi"], sources["solc-abi.json"] = []byte(replayScript), must(json.Marshal(compiled))
 	for name, text := range sources {
 		check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
 		check(os.WriteFile(filepath.Join(dir, name), text, 0o777))
