@@ -3,6 +3,9 @@ package assay
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/chain"
 )
@@ -11,11 +14,11 @@ import (
 const addressWorkers = 8
 
 // scanAddress returns one result for all the code that runs at an address.
-func (s *Scanner) scanAddress(ctx context.Context, target chain.Target, workers int) Result {
+func (s *Scanner) scanAddress(ctx context.Context, target chain.Target) Result {
 	target, err := s.chains.Place(ctx, target)
 	var result Result
 	if err == nil {
-		result, err = s.judgeAddress(ctx, target, workers)
+		result, err = s.judgeAddress(ctx, target)
 	}
 	if err != nil {
 		return failed(target.String(), err)
@@ -23,7 +26,7 @@ func (s *Scanner) scanAddress(ctx context.Context, target chain.Target, workers 
 	return result
 }
 
-func (s *Scanner) judgeAddress(ctx context.Context, target chain.Target, workers int) (Result, error) {
+func (s *Scanner) judgeAddress(ctx context.Context, target chain.Target) (Result, error) {
 	state, err := s.chains.State(ctx, target.Network)
 	if err != nil {
 		return Result{}, err
@@ -36,22 +39,17 @@ func (s *Scanner) judgeAddress(ctx context.Context, target chain.Target, workers
 		Chain: target.Network.Name, ChainID: target.Network.ID, Address: target.Address.String(), Block: state.Block,
 		Code: []Code{}, Proxies: found.Proxies,
 	}
+	storage := &liveStorage{ctx: ctx, state: state, account: target.Address, words: map[uint256.Int]*uint256.Int{}}
 	var results []Result
 	for _, contract := range found.Contracts {
-		at := chain.Target{Network: target.Network, Address: contract.Address}
-		code := Code{Address: contract.Address.String()}
-		source, err := s.chains.Source(ctx, at, contract.Code)
-		var result Result
-		if none, ok := errors.AsType[*chain.NoSourceError](err); ok {
-			result = failed(at.String(), none)
-		} else if err != nil {
+		result, code, err := s.judgeCode(ctx, chain.Target{Network: target.Network, Address: contract.Address}, contract.Code, storage.read)
+		if err != nil {
 			return Result{}, err
-		} else if result, err = s.scanBundle(at.String(), source.Bundle, workers); err != nil {
-			return Result{}, err
-		} else {
-			code.Contract, code.VerifiedBy = source.Contract, source.VerifiedBy
 		}
 		results, deployment.Code = append(results, result), append(deployment.Code, code)
+	}
+	if storage.err != nil {
+		found.Gaps = append(found.Gaps, "some present values are not known: "+storage.err.Error())
 	}
 	result := merge(target.String(), results)
 	result.Deployment = deployment
@@ -59,4 +57,48 @@ func (s *Scanner) judgeAddress(ctx context.Context, target chain.Target, workers
 		markPartial(&result, Diagnostic{File: result.File, Message: gap})
 	}
 	return result, nil
+}
+
+// judgeCode judges one of the contracts that run at an address, from its source if that is to be had.
+func (s *Scanner) judgeCode(ctx context.Context, at chain.Target, bytecode []byte, storage storageReader) (Result, Code, error) {
+	code := Code{Address: at.Address.String()}
+	source, err := s.chains.Source(ctx, at, bytecode)
+	if none, ok := errors.AsType[*chain.NoSourceError](err); ok {
+		return failed(at.String(), none), code, nil
+	} else if err != nil {
+		return Result{}, code, err
+	}
+	code.Contract, code.VerifiedBy = source.Contract, source.VerifiedBy
+	result, err := s.scanBundle(at.String(), source.Bundle, storage, 1)
+	return result, code, err
+}
+
+type storageReader = func(slot *uint256.Int) (word *uint256.Int, ok bool)
+
+// mostReads bounds the requests that one hostile contract can cause.
+const mostReads = 200
+
+// liveStorage reads the storage of one account for the analysis, and keeps the first failure for the report.
+type liveStorage struct {
+	ctx     context.Context
+	state   *chain.State
+	account chain.Address
+	words   map[uint256.Int]*uint256.Int
+	err     error
+}
+
+func (l *liveStorage) read(slot *uint256.Int) (*uint256.Int, bool) {
+	if word, known := l.words[*slot]; known || l.err != nil {
+		return word, known
+	}
+	if len(l.words) == mostReads {
+		l.err = fmt.Errorf("they lie in more than %d slots", mostReads)
+		return nil, false
+	}
+	var word chain.Word
+	if word, l.err = l.state.Storage(l.ctx, l.account, slot.Bytes32()); l.err != nil {
+		return nil, false
+	}
+	l.words[*slot] = new(uint256.Int).SetBytes32(word[:])
+	return l.words[*slot], true
 }

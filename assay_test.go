@@ -55,6 +55,30 @@ func TestScanStopsWithItsContext(t *testing.T) {
 	}
 }
 
+func TestUntrustedTextNeverReachesTheDisk(t *testing.T) {
+	const heir = `import "./Base.sol"; contract Heir is Base {}`
+	testfiles.Enter(t, map[string]string{
+		"Base.sol":   "contract Base {}",
+		"input.json": fmt.Sprintf(`{"sources": {"Heir.sol": {"content": %q}}}`, heir),
+	})
+	results := scan(t, Options{}, Stream("trusted", strings.NewReader(heir)), Content("Heir.sol", []byte(heir)), Path("input.json"))
+	for index, want := range []Status{OK, Partial, Partial} {
+		if results[index].Status != want {
+			t.Errorf("got %+v, want %s", results[index], want)
+		}
+	}
+}
+
+func TestConfine(t *testing.T) {
+	for name, want := range map[string]string{
+		"src/A.sol": "src/A.sol", "../../etc/A.sol": "etc/A.sol", "/etc/A.sol": "etc/A.sol", `C:\..\..\A.sol`: "A.sol", "..": "Contract.sol",
+	} {
+		if got := confine(name); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestSelectRules(t *testing.T) {
 	all := []*Rule{
 		{ID: "open-kill", Kind: Vulnerability, Category: "access_control"},

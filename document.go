@@ -3,6 +3,7 @@ package assay
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Resu
 	if err != nil {
 		return failed(entry.Name, err)
 	}
-	result, err := s.scanBundle(entry.Name, sources, workers)
+	result, err := s.scanBundle(entry.Name, sources, nil, workers)
 	if err != nil {
 		return failed(entry.Name, err)
 	}
@@ -36,10 +37,11 @@ func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Resu
 }
 
 // scanBundle returns one result for all the sources, whose locations carry their own names.
-func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, workers int) (Result, error) {
+// storage reads the contract where it is deployed, and may be nil.
+func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, storage storageReader, workers int) (Result, error) {
 	program := project.InMemory(sources.Sources, sources.Remappings)
 	for _, src := range program {
-		src.Path = confine(src.Path)
+		src.Path, src.Reported = confine(src.Path), true
 	}
 	files, _ := program.Parse(workers) // nothing is read, so nothing fails
 	if len(files) == 1 {
@@ -47,25 +49,34 @@ func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, workers int) (
 			return Result{}, err
 		}
 	}
-	deployed := func(file *project.File) bool { return declaresDeployed(file, sources) }
-	taken := func(file *project.File) bool { return s.input.Filter.Takes(file.Tree.Source.Path) }
-	own := func(file *project.File) bool {
-		return taken(file) && project.UnitRole(file.Tree.Source.Path)&^s.input.With == 0
-	}
-	// In an explorer's reply a path such as @openzeppelin/… proves nothing, so none is left out by it.
-	choices := []func(*project.File) bool{deployed, taken}
 	if sources.Contract == "" {
-		choices[0] = own
+		if err := s.chooseReported(files); err != nil {
+			return Result{}, err
+		}
+		return merge(name, analysis.Run(files, s.rules, workers)), nil
 	}
-	for _, reported := range choices {
-		if slices.ContainsFunc(files, reported) {
-			for _, file := range files {
-				file.Reported = reported(file)
-			}
-			return merge(name, analysis.Run(files, s.rules, workers)), nil
+	// All the code of a deployed contract is its own: a path such as @openzeppelin/… proves nothing here.
+	deployment := analysis.Deployment{Name: sources.Contract, Path: confine(sources.ContractFile), Storage: storage}
+	result := merge(name, analysis.RunDeployed(files, s.rules, deployment))
+	if !slices.ContainsFunc(files, func(file *project.File) bool { return declares(file, sources.Contract) }) {
+		markPartial(&result, Diagnostic{File: name, Message: fmt.Sprintf(
+			"the sources lack the deployed contract %q, so all those that they have were judged", sources.Contract)})
+	}
+	return result, nil
+}
+
+// chooseReported leaves out the dependencies and tests of a compiler's input, unless it has nothing else.
+func (s *Scanner) chooseReported(files []*project.File) error {
+	for _, with := range []Role{s.input.With, Dependencies | Tests | Scripts} {
+		for _, file := range files {
+			name := file.Tree.Source.Path
+			file.Reported = s.input.Filter.Takes(name) && project.UnitRole(name)&^with == 0
+		}
+		if slices.ContainsFunc(files, func(file *project.File) bool { return file.Reported }) {
+			return nil
 		}
 	}
-	return Result{}, errors.New("nothing to scan: the patterns leave out every source")
+	return errors.New("nothing to scan: the patterns leave out every source")
 }
 
 // confine makes the name of a source, which its submitter chose, a path that cannot lead out of a folder.
@@ -74,13 +85,8 @@ func confine(name string) string {
 	return cmp.Or(inside[1:], "Contract.sol")
 }
 
-func declaresDeployed(file *project.File, sources *bundle.Bundle) bool {
-	if _, listed := sources.Sources[sources.ContractFile]; listed && file.Tree.Source.Path != confine(sources.ContractFile) {
-		return false
-	}
-	return slices.ContainsFunc(file.Tree.Contracts, func(contract *syntax.Contract) bool {
-		return contract.Name.Text == sources.Contract
-	})
+func declares(file *project.File, name string) bool {
+	return slices.ContainsFunc(file.Tree.Contracts, func(contract *syntax.Contract) bool { return contract.Name.Text == name })
 }
 
 // merge joins the results of several files under one name, and keeps what they share once.
@@ -108,6 +114,9 @@ func merge(name string, results []Result) Result {
 			}
 		}
 		merged.Tokens = append(merged.Tokens, result.Tokens...)
+	}
+	for index := range merged.Tokens {
+		merged.Tokens[index].Incomplete = merged.Tokens[index].Incomplete || merged.Status != OK
 	}
 	return merged
 }

@@ -72,7 +72,7 @@ func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) []Result {
 		return p.scanner.scanProgram(unit.Program, unit.Entries, workers)
 	}
 	if unit.Address != nil {
-		return []Result{p.scanner.scanAddress(ctx, *unit.Address, workers)}
+		return []Result{p.scanner.scanAddress(ctx, *unit.Address)}
 	}
 	entry, err := unit.Entries[0], unit.Err
 	var text string

@@ -24,7 +24,7 @@ func TestRecordedReplies(t *testing.T) {
 		{"etherscan-source-standard-json", "ok []", "Etherscan"},
 		{"etherscan-source-single-file-proxy", "this is a proxy", "Etherscan"},
 		{"etherscan-source-standard-json-proxy", "this is a proxy", "Etherscan"},
-		{"sourcify-v2-contract", "ok []", "Sourcify"},
+		{"sourcify-v2-contract", "'ECDSA' is not declared", "Sourcify"}, // the recording has that file empty
 		{"etherscan-source-unverified", "no verified source", "Etherscan has no verified source"},
 		{"etherscan-source-vyper", "in Vyper", "Etherscan has its source in Vyper"},
 		{"etherscan-source-vyper-standard-json", "in Vyper", "Etherscan has its source in Vyper"},

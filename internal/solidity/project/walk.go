@@ -127,7 +127,7 @@ func UnitRole(name string) Role {
 	role := nameRole(name)
 	switch first, _, _ := strings.Cut(name, "/"); {
 	case strings.HasPrefix(first, "@") || strings.Contains("/"+name, "/node_modules/") ||
-		slices.Contains([]string{"lib", "npm", "dependencies", "hardhat", "forge-std", "https:"}, first):
+		slices.Contains([]string{"lib", "npm", "dependencies", "hardhat", "forge-std", "https"}, first):
 		role |= Dependency
 	case first == "test":
 		role |= Test
