@@ -65,3 +65,27 @@ func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
 	}
 	return true
 }
+
+// RunsAsDeployed reports whether an operation can run on the contract itself, as its constructor leaves it,
+// and not only on the empty storage of a proxy. It is false if the contract is known to have moved on.
+func (c *Contract) RunsAsDeployed(op *ir.Op) bool {
+	type key struct{ *ir.Entry }
+	return Keep(c, key{op.Entry()}, func() []bool {
+		return c.Suppose(ir.FromStorage|ir.FromCodeSize, func(v *ir.Value) *ir.Value {
+			switch {
+			case v.Op == ir.CodeSize && v.X.Op == ir.Self:
+				return c.True
+			case v.Op != ir.Load || v.Var.Depth > 0 || v.Var.Shape >= ir.Blob:
+				return nil
+			}
+			present := c.Present(v.X)
+			switch {
+			case present == nil || present.Op == ir.Const || present.Op == ir.Self:
+				return present
+			case v.Var.Shape == ir.Account:
+				return c.True // somebody
+			}
+			return nil
+		}).Live(op.Entry())
+	})[op.Block.Index]
+}

@@ -17,15 +17,18 @@ type stranger struct {
 	// open says, for each list that has been consulted, whether a stranger can put themselves on it.
 	open map[*ir.Variable]bool
 	live map[*ir.Entry][]bool
+	// consulted has the variables that the caller is compared with or looked up in.
+	consulted map[*ir.Variable]bool
 }
 
 // stranger finds the lists that are roles as a greatest fixed point: every list is one until a stranger is seen to write it.
 func (c *Contract) stranger() *stranger {
 	type key struct{}
 	return Keep(c, key{}, func() *stranger {
-		s := &stranger{contract: c, open: map[*ir.Variable]bool{}}
+		s := &stranger{contract: c, open: map[*ir.Variable]bool{}, consulted: map[*ir.Variable]bool{}}
+		note := func(authority Authority) { s.consulted[authority.Variable] = true }
 		for opened := true; opened; {
-			s.Supposition, s.live, opened = s.suppose(func(Authority) {}), map[*ir.Entry][]bool{}, false
+			s.Supposition, s.live, opened = s.suppose(note), map[*ir.Entry][]bool{}, false
 			for _, entry := range c.Entries {
 				s.live[entry] = s.Live(entry)
 			}
@@ -52,7 +55,7 @@ func (s *stranger) suppose(met func(Authority)) *ir.Supposition {
 		switch v.Op {
 		case ir.Equal:
 			actor, other := v.X, v.Y
-			if !isIdentity(actor) {
+			if !isIdentity(actor) && !isProof(actor) {
 				actor, other = other, actor
 			}
 			if other.Op == ir.Select && isIdentity(actor) {
@@ -87,7 +90,16 @@ func isIdentity(v *ir.Value) bool {
 	return v.Data&identities != 0 && v.Data&chosen == 0 && v.Bits >= 160
 }
 
+// isProof reports whether v is a hash of who acts together with what they supply, as the root that a Merkle proof leads to is.
+func isProof(v *ir.Value) bool {
+	const chance = ir.FromTime | ir.FromBlockNumber | ir.FromBlockData
+	return v.Data&identities != 0 && v.Data&ir.FromHash != 0 && v.Data&chance == 0 && v.Bits == 256 && !isIdentity(v)
+}
+
 func (s *stranger) comparedWith(actor, other *ir.Value) Authority {
+	if isProof(actor) && other.Data&(identities|ir.FromInput) == 0 && other.Bits > 160 {
+		return Authority{Who: Holder, Value: other, Via: actor.Data & identities}
+	}
 	if !isIdentity(actor) || other.Data&identities != 0 {
 		return Authority{}
 	}
@@ -102,6 +114,8 @@ func (s *stranger) comparedWith(actor, other *ir.Value) Authority {
 		authority.Who = Nobody
 	case other.Data&ir.FromInput != 0 && actor.Data&ir.FromSigner != 0:
 		authority.Who = Holder // acts for whoever signed
+	case other.Data&ir.FromInput != 0 && other.Data&ir.FromHash != 0:
+		authority.Who = Holder // the address that a factory gives to a contract
 	case other.Data&ir.FromInput != 0, other.Op == ir.Result && other.Source.Call.Target != nil && other.Source.Call.Target.Data&ir.FromInput != 0:
 		return Authority{}
 	case other.Op == ir.Self:

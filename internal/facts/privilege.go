@@ -1,0 +1,115 @@
+package facts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Open reports whether nothing that can be seen keeps a stranger from making an operation happen.
+func (c *Contract) Open(op *ir.Op) bool {
+	entry := op.Entry()
+	return entry.Kind <= ir.Receive && c.stranger().live[entry][op.Block.Index] && c.Access(op).Who <= Undetermined
+}
+
+// Reserved returns what only the accounts in a variable are meant to do, gravest first: the operations that
+// a check against it keeps from strangers, or would keep if they could not write it. It is empty unless the variable is an authority.
+func (c *Contract) Reserved(variable *ir.Variable) []*ir.Op {
+	s := c.stranger()
+	if !s.consulted[variable] {
+		return nil
+	}
+	type key struct{ *ir.Variable }
+	return Keep(c, key{variable}, func() (reserved []*ir.Op) {
+		closed := &stranger{contract: c, open: maps.Clone(s.open)}
+		closed.open[variable] = false
+		outsider := closed.suppose(func(Authority) {})
+		for _, entry := range c.Entries {
+			if !entry.ReadOnly && slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool { return closed.barsBy(block, variable) }) {
+				reserved = append(reserved, c.keptFrom(entry, outsider.Live(entry))...)
+			}
+		}
+		slices.SortStableFunc(reserved, func(a, b *ir.Op) int { return cmp.Compare(Gravity(b), Gravity(a)) })
+		return reserved
+	})
+}
+
+// barsBy reports whether a stranger is kept out of a block by a check against a variable.
+func (s *stranger) barsBy(block *ir.Block, variable *ir.Variable) (consulted bool) {
+	if block.Cond == nil || block.Cond.Any&identities == 0 || !block.Cond.MayMention(variable) {
+		return false
+	}
+	note := func(authority Authority) {
+		consulted = consulted || authority.Variable == variable && authority.Who.Privileged()
+	}
+	return s.suppose(note).Of(block.Cond).IsZero() && consulted
+}
+
+// keptFrom returns the gravest effect of an entry point, if a stranger can cause none of them: a function
+// that only treats insiders differently, as a transfer that spares them a fee does, reserves nothing.
+func (c *Contract) keptFrom(entry *ir.Entry, live []bool) []*ir.Op {
+	var gravest *ir.Op
+	for _, op := range entry.Ops {
+		switch gravity := Gravity(op); {
+		case gravity == 0:
+		case live[op.Block.Index]:
+			return nil
+		case c.canSucceed(op.Block) && (gravest == nil || gravity > Gravity(gravest)):
+			gravest = op
+		}
+	}
+	if gravest == nil {
+		return nil
+	}
+	return []*ir.Op{gravest}
+}
+
+// How much harm an operation can do.
+const (
+	ChangesState = iota + 1
+	CallsOut
+	MovesFunds
+	TakesOver
+)
+
+// Gravity ranks an operation from ChangesState to TakesOver; it is 0 for one that changes nothing.
+func Gravity(op *ir.Op) int {
+	switch call := op.Call; {
+	case op.Kind == ir.Write:
+		return ChangesState
+	case op.Kind == ir.Destruct:
+		return TakesOver
+	case op.Kind != ir.Invoke || call.Kind == ir.Static || call.DeclaredReadOnly:
+		return 0
+	case call.Kind == ir.Delegate:
+		return TakesOver
+	case !call.Ether.IsZero() || call.HasSelector && IsTokenMove(call.Selector):
+		return MovesFunds
+	}
+	return CallsOut
+}
+
+// Administered reports whether the contract keeps some function for insiders.
+func (c *Contract) Administered() bool {
+	type key struct{}
+	return Keep(c, key{}, func() bool {
+		return slices.ContainsFunc(c.Entries, func(entry *ir.Entry) bool {
+			return entry.Exit != nil && !entry.ReadOnly && !c.stranger().live[entry][entry.Exit.Index] && entry.Kind == ir.Function &&
+				c.barred(entry.Exit).Who.Privileged()
+		})
+	})
+}
+
+// IsOwnerRecord reports whether a variable names the contract's owner, even if nothing checks it:
+// deployment stores the deployer there, or ERC-173's owner() returns it.
+func (c *Contract) IsOwnerRecord(variable *ir.Variable) bool {
+	if variable.Depth > 0 {
+		return false
+	}
+	if getter := c.Entry(OwnerGetter); getter != nil && len(getter.Results) == 1 && getter.Results[0].Bare().Var == variable {
+		return true
+	}
+	return slices.ContainsFunc(c.ConstructorWrites(variable), func(write *ir.Op) bool { return write.Value.Op == ir.Deployer })
+}

@@ -1,0 +1,74 @@
+package vuln
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/ir"
+	"github.com/assay-scan/assay/internal/rules"
+)
+
+var openAuthority = &rules.Rule{
+	ID: "open-authority", Title: "Anyone can take over a privileged role",
+	Kind: finding.Vulnerability, Category: rules.AccessControl, Severity: finding.High, SWC: []int{105, 118}, CWE: []int{284, 862},
+	Why: "A check of the caller is worth only as much as the variable that it reads. If anyone can write that variable, " +
+		"every function behind the check is open. The usual causes are a forgotten modifier, an initializer that can run twice, " +
+		"and a constructor whose name no longer matches its contract.",
+	Fix: "Let only the present holder of the role hand it on. Set the first holder in `constructor`, or in an initializer that can run once.",
+	Bad: `contract Vault {
+    address owner = msg.sender;
+    function setOwner(address next) external { owner = next; }
+    function sweep() external {
+        require(msg.sender == owner);
+        payable(owner).transfer(address(this).balance);
+    }
+}`,
+	Good: `contract Vault {
+    address owner = msg.sender;
+    function setOwner(address next) external {
+        require(msg.sender == owner);
+        owner = next;
+    }
+    function sweep() external {
+        require(msg.sender == owner);
+        payable(owner).transfer(address(this).balance);
+    }
+}`,
+	Check: func(p *rules.Pass) {
+		for _, write := range p.Ops(ir.Write) {
+			if !seizes(p, write) || p.Once(write) {
+				continue
+			}
+			variable := write.Place.Var
+			message := fmt.Sprintf("Anyone can call %s and become %s", entryLabel(write), variable)
+			if variable.Depth > 0 {
+				message = fmt.Sprintf("Anyone can call %s and join %s", entryLabel(write), variable)
+			}
+			summary, notes := unlocked(p.Reserved(variable))
+			if summary != "" {
+				message += ", which opens " + summary
+			}
+			reportOpen(p, write, rules.Report{Message: message, Related: notes})
+		}
+	},
+}
+
+// seizes reports whether a write lets a stranger take an authority for nothing.
+func seizes(p *rules.Pass, write *ir.Op) bool {
+	variable := write.Place.Var
+	if variable.Space != ir.Persistent || (write.Value.Data|write.Place.Any)&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(write) {
+		return false
+	}
+	if len(p.Reserved(variable)) == 0 && (write.Value.Bits != 160 || !p.IsOwnerRecord(variable)) || !installs(p, write) {
+		return false
+	}
+	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.
+	if stake := p.Stake(write.Entry()); stake.Gives() || stake.Proves || variable.Depth == 0 && p.Resting(write.Place) != nil {
+		return false
+	}
+	// A list that only ever takes the caller's own name is a register of users.
+	return variable.Depth == 0 || len(p.ConstructorWrites(variable)) > 0 ||
+		slices.ContainsFunc(p.Writes(variable), func(other *ir.Op) bool { return !other.Value.IsZero() && p.Access(other).Who.Privileged() }) ||
+		variable.Depth == 1 && variable.Shape == ir.Flag && write.Place.Any&ir.FromCaller == 0 && !p.Stake(write.Entry()).Marks
+}
