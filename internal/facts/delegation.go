@@ -29,3 +29,13 @@ func (c *Contract) Delegations() map[*ir.Variable][]*ir.Op {
 func (c *Contract) HoldsCode(variable *ir.Variable) bool {
 	return variable.Root().Slot == implementationSlot || len(c.Delegations()[variable]) > 0
 }
+
+// Forwarding returns the call by which a proxy's fallback hands everything to its implementation, or nil.
+func (c *Contract) Forwarding() *ir.Op {
+	for _, op := range c.Ops(ir.Invoke) {
+		if op.Call.Kind == ir.Delegate && op.Entry().Kind == ir.Fallback {
+			return op
+		}
+	}
+	return nil
+}

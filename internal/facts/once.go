@@ -51,7 +51,7 @@ func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
 	if c.Resting(place) != nil {
 		return false
 	}
-	if place.Var.Shape == ir.Account { // clearing an owner gives it up; it is not a reset
+	if place.Var.Shape == ir.Account || place.Var.Shape == ir.Word && FinalValue(entry, place).Bits == 160 { // clearing an owner gives it up; it is not a reset
 		return true
 	}
 	unset := c.Deployed(place)
@@ -59,7 +59,19 @@ func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
 		unset = c.False
 	}
 	for _, write := range c.Writes(place.Var) {
-		if write.Entry() != entry && (write.Value.Op != ir.Const || write.Value == unset) {
+		if write.Entry() != entry && (write.Value == unset || write.Value.Op != ir.Const && (unset != c.False || mayBeZero(write))) {
+			return false
+		}
+	}
+	return true
+}
+
+func mayBeZero(write *ir.Op) bool {
+	if Increase(write) != nil || write.Value.Data&(ir.FromTime|ir.FromBlockNumber) != 0 && Decrease(write) == nil {
+		return false
+	}
+	for guard := range Guards(write.Block) {
+		if !guard.Holds && guard.Cond.Op == ir.Equal && guard.Cond.X == write.Value.Bare() && guard.Cond.Y.IsZero() {
 			return false
 		}
 	}

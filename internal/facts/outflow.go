@@ -56,11 +56,11 @@ func (c *Contract) Unearned(out Outflow) bool {
 			return false // what is sent on may be what this call brought in
 		}
 	}
-	if c.checksRepayment(out.Op) {
+	if c.checksRepayment(out.Op) || out.Amount.Op == ir.Sub && out.Amount.Y.Data&ir.FromStorage != 0 { // or only a surplus is skimmed
 		return false
 	}
 	return c.Find(out.Amount, ir.FromStorage|ir.FromCall, func(v *ir.Value) bool {
-		return v.Op == ir.Load && v.Var.Depth > 0 && (v.HasKey(isRecipient) || v.HasKey(isActor) || out.Amount.Op == ir.Sub) ||
+		return v.Op == ir.Load && v.Var.Depth > 0 && (v.HasKey(isRecipient) || v.HasKey(isActor)) ||
 			v.Op == ir.Result && v.Source.Call.Selector != BalanceOf && v.Source.Call.Selector != Decimals
 	}) == nil
 }
@@ -83,15 +83,19 @@ func (c *Contract) checksRepayment(loan *ir.Op) bool {
 // Keeps reports whether the contract is meant to hold an outflow's asset between transactions.
 // A router is not: it lets anyone sweep up what a swap leaves.
 func (c *Contract) Keeps(out Outflow) bool {
-	if out.Token != nil {
-		return out.Token.Data&ir.FromInput == 0 && !c.isRouter() || c.Administered()
+	if c.Administered() {
+		return true
 	}
-	return c.Administered() || !c.isRouter()
-}
-
-// isRouter reports whether the contract pulls whichever token its caller names straight to a third account, or refuses plain ether from all but one sender.
-func (c *Contract) isRouter() bool {
-	return slices.ContainsFunc(c.Entries, func(entry *ir.Entry) bool {
-		return entry.Kind == ir.Receive && entry.Exit != nil && !c.stranger().live[entry][entry.Exit.Index]
-	})
+	var takesGifts, refusesGifts bool
+	for _, entry := range c.Entries {
+		if (entry.Kind == ir.Receive || entry.Kind == ir.Fallback) && entry.Payable && entry.Exit != nil {
+			takesGifts = c.stranger().live[entry][entry.Exit.Index]
+			refusesGifts = !takesGifts
+		}
+	}
+	if out.Token != nil {
+		return !refusesGifts && out.Token.Data&ir.FromInput == 0
+	}
+	hasState := len(c.Ops(ir.Write)) > 0 || c.Constructor != nil && len(c.Constructor.Final) > 0
+	return !refusesGifts && (hasState || takesGifts && !out.Op.Entry().Payable)
 }

@@ -6,138 +6,8 @@ import (
 	"github.com/assay-scan/assay/internal/ir"
 )
 
-// ceiling says that a value is at most another, from some block on.
-type ceiling struct {
-	by    *ir.Value // nil for an amount that exists somewhere, such as tokens that were moved
-	block *ir.Block
-	// firm says that the transaction fails otherwise.
-	firm bool
-}
-
-func (c ceiling) appliesTo(op *ir.Op) bool {
-	return c.firm || c.block.Index > op.Block.Index || c.block.Dominates(op.Block)
-}
-
-// ranges is what one entry point checks about its numbers. It errs on the side of taking a check to apply.
-type ranges struct {
-	contract *Contract
-	ceilings map[*ir.Value][]ceiling
-	// compared has each pair of values that is ordered, or tested for equality, anywhere.
-	compared map[[2]*ir.Value]bool
-	// tested has the sums and products whose wrapping is looked for, or reverts.
-	tested map[*ir.Value]bool
-	// counted has the values that are safely added to a total, of which every account's share is a part.
-	counted map[*ir.Value]bool
-}
-
-func (c *Contract) ranges(entry *ir.Entry) *ranges {
-	type key struct{ *ir.Entry }
-	return Keep(c, key{entry}, func() *ranges {
-		r := &ranges{
-			contract: c, ceilings: map[*ir.Value][]ceiling{}, compared: map[[2]*ir.Value]bool{},
-			tested: map[*ir.Value]bool{}, counted: map[*ir.Value]bool{},
-		}
-		for _, op := range entry.Ops {
-			r.noteOp(op)
-		}
-		for _, block := range entry.Blocks {
-			if block.Cond != nil && block.Cond.Any&(ir.FromInput|ir.FromStorage) != 0 {
-				tests(block.Cond, func(atom *ir.Value, holds bool) { r.noteTest(atom, holds, block) })
-			}
-		}
-		for _, op := range entry.Ops {
-			if op.Kind == ir.Write && op.Place.Var.Depth == 0 && Increase(op) != nil && r.tested[op.Value.Bare()] {
-				r.counted[inputKey(Increase(op))] = true
-			}
-		}
-		return r
-	})
-}
-
-func (r *ranges) noteOp(op *ir.Op) {
-	switch {
-	case op.Kind == ir.Compute && op.Checked && op.Opcode == ir.Sub:
-		r.compared[[2]*ir.Value{op.Y, op.X}] = true
-		r.limit(op.Y, ceiling{op.X, op.Block, true}, 0)
-	case op.Kind == ir.Compute && op.Checked:
-		r.tested[op.Value] = true
-	case op.Kind == ir.Invoke:
-		call := op.Call
-		r.limit(call.Ether, ceiling{nil, op.Block, true}, 0)
-		if call.HasSelector && (call.Selector == Transfer || call.Selector == TransferFrom || takesFromCaller(call)) && len(call.Args) > 0 {
-			r.limit(call.Args[len(call.Args)-1], ceiling{nil, op.Block, true}, 0)
-		}
-	case op.Kind == ir.Branch && op.Block.Loop != nil && op.Block.Loop.Cond.Data&ir.FromLoop != 0:
-		// Gas runs out long before a counter gets far.
-		tests(op.Block.Loop.Cond, func(atom *ir.Value, _ bool) {
-			if atom.Op == ir.Less || atom.Op == ir.Equal {
-				r.contract.WalkData(atom, func(v *ir.Value) bool {
-					r.limit(v, ceiling{nil, op.Block, true}, 0)
-					return v.Data&ir.FromInput != 0 && !Supplied(v) && v.Op != ir.Len
-				})
-			}
-		})
-	case op.Kind == ir.Read && op.Place.Y != nil && op.Place.X.Var.Shape == ir.Sequence:
-		r.limit(op.Place.Y, ceiling{nil, op.Block, true}, 0)
-	}
-}
-
-func (r *ranges) noteTest(atom *ir.Value, holds bool, block *ir.Block) {
-	if atom.Op != ir.Less && atom.Op != ir.Equal {
-		return
-	}
-	low, high := atom.X.Bare(), atom.Y.Bare()
-	if atom.Op == ir.Less && !holds {
-		low, high = high, low
-	}
-	r.noteWrapTest(low, high)
-	r.noteWrapTest(high, low)
-	if atom.Op == ir.Equal && !holds {
-		return
-	}
-	r.compared[[2]*ir.Value{low, high}] = true
-	r.limit(low, ceiling{high, block, block.Required}, 0)
-	if atom.Op == ir.Equal {
-		r.compared[[2]*ir.Value{high, low}] = true
-		r.limit(high, ceiling{low, block, block.Required}, 0)
-	}
-}
-
-// noteWrapTest recognises a + b compared with a, a * b / a with b, and a with limit - b or limit / b.
-func (r *ranges) noteWrapTest(side, other *ir.Value) {
-	switch {
-	case side.Op == ir.Add && side.Other(other) != nil:
-		r.tested[side] = true
-	case side.Op == ir.Div && side.X.Op == ir.Mul && side.X.Other(side.Y) == other:
-		r.tested[side.X] = true
-	case side.Op == ir.Div:
-		r.tested[r.contract.Binary(ir.Mul, side.Y, other)] = true
-	case side.Op == ir.Sub:
-		r.tested[r.contract.Binary(ir.Add, side.Y, other)] = true
-	case side.Op == ir.BitXor && side.Y.Op == ir.Const: // ~b
-		r.tested[r.contract.Binary(ir.Add, side.X, other)] = true
-	}
-}
-
-// limit notes a ceiling on a value, and so on the terms that it grows with. That holds only if the value
-// has not wrapped, which is then reported in its own right.
-func (r *ranges) limit(v *ir.Value, at ceiling, depth int) {
-	if v.Data&(ir.FromInput|ir.FromStorage) == 0 || depth > 5 {
-		return
-	}
-	v = v.Bare()
-	r.ceilings[inputKey(v)] = append(r.ceilings[inputKey(v)], at)
-	switch v.Op {
-	case ir.Add, ir.Mul:
-		r.limit(v.X, at, depth+1)
-		r.limit(v.Y, at, depth+1)
-	case ir.Select:
-		r.limit(v.Y, at, depth+1)
-		r.limit(v.Z, at, depth+1)
-	case ir.Div, ir.Sub, ir.Shl:
-		r.limit(v.X, at, depth+1)
-	}
-}
+// mostTokenBits is how large an amount of tokens that exist may well be.
+const mostTokenBits = 112
 
 // gauge measures how far the caller can push the operands of one operation.
 type gauge struct {
@@ -160,16 +30,21 @@ func (g *gauge) reach(v *ir.Value) int {
 	return bits
 }
 
-// restsOn reports whether a ceiling on v is no help: it grows with v, or is only on the result that is in question.
+// restsOn reports whether a ceiling on v is no help: it grows with v, or is only on the cut or wrapped result that is in question.
 func (g *gauge) restsOn(c ceiling, v *ir.Value) bool {
-	if c.by != nil && g.contract.FindData(c.by, ir.FromInput, func(part *ir.Value) bool { return part == v }) != nil {
+	if c.cut && g.op.Opcode == ir.Narrow || c.by != nil && g.contract.FindData(c.by, ir.FromInput, func(part *ir.Value) bool { return part == v }) != nil {
 		return true
 	}
-	return g.op.Opcode != ir.Sub && g.op.Opcode != ir.Narrow && slices.Contains(g.ceilings[g.op.Value], c)
+	if c.kind == absolute || g.op.Kind != ir.Compute || g.op.Opcode != ir.Add && g.op.Opcode != ir.Mul {
+		return false
+	}
+	return c.indirect && slices.ContainsFunc(g.ceilings[g.op.Value], func(own ceiling) bool { return own.by == c.by && own.block == c.block })
 }
 
 func (g *gauge) height(limit *ir.Value) int {
 	switch {
+	case limit == nil && g.op.Kind == ir.Compute && g.op.Opcode == ir.Narrow:
+		return mostTokenBits
 	case limit == nil:
 		return 0
 	case limit.Op == ir.Const:
@@ -209,7 +84,8 @@ func (c *Contract) Unbounded(op *ir.Op, v *ir.Value, bits int) bool {
 
 // Wraps reports whether the caller's arguments can make an unchecked sum, difference or product wrap unnoticed.
 func (c *Contract) Wraps(op *ir.Op) bool {
-	if op.Value.Data&ir.FromInput == 0 || op.Value.Op != op.Opcode || isTestedAtOnce(op) {
+	repeated := op.Opcode == ir.Sub && isRepeatedDebit(op)
+	if op.Value.Data&ir.FromInput == 0 && !repeated || op.Value.Op != op.Opcode || isTestedAtOnce(op) {
 		return false
 	}
 	g, width := &gauge{c.ranges(op.Entry()), op, 200}, int(op.Bits)
@@ -224,20 +100,38 @@ func (c *Contract) Wraps(op *ir.Op) bool {
 		return c.Settled(x) != c.True && c.Settled(y) != c.True &&
 			(max(g.reach(x), g.reach(y)) >= width || g.reach(x)+g.reach(y) > 0 && g.height(x)+g.height(y) > width)
 	case ir.Sub:
-		return !g.compared[[2]*ir.Value{y, x}] && (g.reach(y) >= width && !g.isPartOf(y, x) || g.overdraws(x, y))
+		return repeated && g.checkedForOneRound(x, y) || !g.isPartOf(y, x) && (g.reach(y) >= width || g.overdraws(x, y))
 	}
 	return false
 }
 
-// isPartOf reports whether whole has been compared with something that contains part.
+// isPartOf reports whether part is known to be no more than whole.
 func (g *gauge) isPartOf(part, whole *ir.Value) bool {
-	return slices.ContainsFunc(g.ceilings[inputKey(part)], func(c ceiling) bool { return c.by == whole }) || g.contract.Contains(whole, part)
+	bounds := func(c ceiling) bool { return c.by == whole && c.appliesTo(g.op) }
+	return slices.ContainsFunc(g.ceilings[inputKey(part)], bounds) || g.contract.FindData(whole, ir.FromInput, func(v *ir.Value) bool { return v == part }) != nil
 }
 
-// overdraws reports whether an argument is taken from an account's record that it was never compared with.
+// overdraws reports whether an argument is taken from an account's record that does not bound it, where that is plainly
+// a mistake: the record is an allowance, or it is compared the wrong way round or under another key.
 func (g *gauge) overdraws(record, amount *ir.Value) bool {
-	return record.Op == ir.Load && record.HasKey(isActor) && Supplied(amount) && amount.Op != ir.Select && !g.isPartOf(amount, record) &&
-		record.Var.Depth > 1 && len(g.ceilings[inputKey(amount)]) > 0 && record.Keys()[1].Op == ir.Caller
+	if record.Op != ir.Load || record.Var.Depth == 0 || amount.Op != ir.Param {
+		return false
+	}
+	return g.variables[record.Var] || record.Var.Depth == 2 && record.Var.Step == ir.Element && record.Keys()[1].Op == ir.Caller && Supplied(record.Keys()[0])
+}
+
+// isRepeatedDebit reports whether a loop as long as the caller likes takes the same amount from the same record in each round.
+func isRepeatedDebit(op *ir.Op) bool {
+	loop := op.Block.Loop
+	return loop != nil && loop.Cond.Data&ir.FromInput != 0 && op.X.Op == ir.Load && op.X.Var.Depth > 0 && (op.X.Any|op.Y.Any)&ir.FromLoop == 0 &&
+		(op.Y.Op == ir.Param || op.Y.Op == ir.Const && op.Y.Bits > 1)
+}
+
+func (g *gauge) checkedForOneRound(record, amount *ir.Value) bool {
+	if amount.Op == ir.Const {
+		return !g.floored[record]
+	}
+	return !slices.ContainsFunc(g.ceilings[amount], func(c ceiling) bool { return c.by == record && (c.indirect || g.op.Block.Loop.Encloses(c.block)) })
 }
 
 // isTestedAtOnce spares the work of ranges where a checked library is used throughout, as it mostly is.

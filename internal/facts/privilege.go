@@ -27,7 +27,10 @@ func (c *Contract) Reserved(variable *ir.Variable) []*ir.Op {
 		closed.open[variable] = false
 		outsider := closed.suppose(func(Authority) {})
 		for _, entry := range c.Entries {
-			if !entry.ReadOnly && slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool { return closed.barsBy(block, variable) }) {
+			bars := func(block *ir.Block) bool {
+				return closed.barsBy(block, variable) && outsider.Reached(entry)[block.Parent.Index]
+			}
+			if !entry.ReadOnly && slices.ContainsFunc(entry.Blocks, bars) {
 				reserved = append(reserved, c.keptFrom(entry, outsider.Live(entry))...)
 			}
 		}
@@ -112,4 +115,34 @@ func (c *Contract) IsOwnerRecord(variable *ir.Variable) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.ConstructorWrites(variable), func(write *ir.Op) bool { return write.Value.Op == ir.Deployer })
+}
+
+// Owned reports whether the contract has somebody in charge, whether or not its checks of them work.
+func (c *Contract) Owned() bool {
+	type key struct{}
+	return Keep(c, key{}, func() bool { return c.Administered() || slices.ContainsFunc(c.Variables, c.IsOwnerRecord) })
+}
+
+// Gravest returns the first of an entry point's gravest effects, or nil if it has none.
+func Gravest(entry *ir.Entry) (gravest *ir.Op) {
+	worst := 0
+	for _, op := range entry.Ops {
+		if gravity := Gravity(op); gravity > worst {
+			gravest, worst = op, gravity
+		}
+	}
+	return gravest
+}
+
+// ExcludesOwner returns the check by which an entry point turns its owner away, if nothing in the contract is kept for that owner.
+func (c *Contract) ExcludesOwner(entry *ir.Entry) *ir.Op {
+	for block := entry.Exit; block != nil; block = block.Parent {
+		if cond := block.Cond; cond != nil && cond.Op == ir.Not && cond.X.Op == ir.Equal && block.Test != nil {
+			owner := cond.X.Other(c.Env(ir.Caller))
+			if owner != nil && owner.Op == ir.Load && c.IsOwnerRecord(owner.Var) && len(c.Reserved(owner.Var)) == 0 {
+				return block.Test
+			}
+		}
+	}
+	return nil
 }

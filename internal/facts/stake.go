@@ -66,7 +66,9 @@ func IsCallersAmount(v *ir.Value) bool {
 }
 
 func isPreimageTest(v *ir.Value) bool {
-	hashed := func(side *ir.Value) bool { return side.Data&ir.FromHash != 0 && side.Any&ir.FromInput != 0 && side.Bits == 256 }
+	hashed := func(side *ir.Value) bool {
+		return side.Data&ir.FromHash != 0 && side.Any&ir.FromInput != 0 && side.Bits == 256
+	}
 	return v.Op == ir.Signer || v.Op == ir.Equal && v.Y.Op != ir.Const && (hashed(v.X) || hashed(v.Y)) ||
 		v.Op == ir.Result && slices.ContainsFunc(v.Source.Call.Args, hashed)
 }
@@ -78,12 +80,15 @@ func takesFromCaller(call *ir.Call) bool {
 		call.Selector != Transfer && call.Selector != Approve && call.Selector != mint
 }
 
-// Consents reports whether an operation's function consults a record that ties an account to the caller, as an allowance does.
+// Consents reports whether an operation's function asks an account, or consults a record that ties it to the caller, as an allowance does.
 func (c *Contract) Consents(op *ir.Op, account *ir.Value) bool {
 	isAccount := func(key *ir.Value) bool { return key.Bare() == account }
 	return slices.ContainsFunc(op.Entry().Ops, func(other *ir.Op) bool {
 		if other.Kind == ir.Invoke {
 			call := other.Call
+			if call.Target != nil && isAccount(call.Target) && len(call.Results) > 0 && other.Index < op.Index {
+				return true // it was asked, as the receiver of a flash loan is
+			}
 			return Gravity(other) == 0 && slices.ContainsFunc(call.Args, isAccount) && slices.ContainsFunc(call.Args, isActor)
 		}
 		return other.Kind == ir.Read && other.Place.HasKey(isAccount) && other.Place.HasKey(isActor)

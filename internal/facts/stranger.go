@@ -43,6 +43,9 @@ func (c *Contract) stranger() *stranger {
 }
 
 func (s *stranger) canEnlist(write *ir.Op) bool {
+	if keys := write.Place.Keys(); len(keys) > 0 && keys[len(keys)-1].Data == ir.FromStorage && write.Value.Data&(ir.FromInput|identities) == 0 {
+		return false // it moves a member, as removal from an indexed set does
+	}
 	return !write.Value.IsZero() && s.live[write.Entry()][write.Block.Index] && !s.contract.Once(write) && s.contract.hiddenCheck(write) == nil
 }
 
@@ -137,9 +140,7 @@ func (s *stranger) comparedWith(actor, other *ir.Value) Authority {
 func (s *stranger) isOpen(list *ir.Variable) bool {
 	if _, consulted := s.open[list]; !consulted {
 		// What is added to and taken from is an account of something, not a list.
-		s.open[list] = slices.ContainsFunc(s.contract.Writes(list), func(write *ir.Op) bool {
-			return Increase(write) != nil || Decrease(write) != nil
-		})
+		s.open[list] = s.contract.isTally(list)
 	}
 	return s.open[list]
 }

@@ -8,10 +8,19 @@ import (
 )
 
 // All lists the rules.
-var All = slices.Concat(accessRules, arithmeticRules)
+var All = slices.Concat(accessRules, arithmeticRules, stateRules, declarationRules)
 
 var accessRules = []*rules.Rule{
-	arbitraryTransferFrom, openAuthority, openDelegatecall, openInitializer, openSelfdestruct, openWithdrawal, txOrigin,
+	arbitraryCall, arbitraryStorageWrite, arbitraryTransferFrom, ineffectiveCheck, openAuthority, openDelegatecall, openInitializer,
+	openSelfdestruct, openSetter, openWithdrawal, signatureReplay, txOrigin, uncheckedEcrecover,
 }
 
-var arithmeticRules = []*rules.Rule{integerOverflow}
+var arithmeticRules = []*rules.Rule{
+	divideBeforeMultiply, integerOverflow, reversedAssignment, swappedShift, tautology, truncatingCast, xorForPower,
+}
+
+var stateRules = []*rules.Rule{
+	assemblyReturn, danglingPointer, lostWrite, packedHashCollision, proxyStorageCollision, shadowedState, undeletedMapping, uninitializedState,
+}
+
+var declarationRules = []*rules.Rule{compilerBug, directionMark, selectorClash, tokenInterface, twoConstructors, writeInView}

@@ -56,7 +56,9 @@ func isPermit(op *ir.Op) bool {
 
 // benefitsAnother reports whether the function credits or pays an account of the caller's choice, other than the payer.
 func benefitsAnother(p *rules.Pass, pull *ir.Op, payer *ir.Value) bool {
-	isOther := func(v *ir.Value) bool { return v.Bits == 160 && v != payer && v != pull.Call.Target && namesAccount(p, pull, v) }
+	isOther := func(v *ir.Value) bool {
+		return v.Bits == 160 && v != payer && v != pull.Call.Target && namesAccount(p, pull, v)
+	}
 	return slices.ContainsFunc(pull.Entry().Ops, func(op *ir.Op) bool {
 		return op.Kind == ir.Write && op.Place.HasKey(isOther) || op != pull && facts.Gravity(op) > facts.ChangesState && op.Call != nil && slices.ContainsFunc(op.Call.Args, isOther)
 	})

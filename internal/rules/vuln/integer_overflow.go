@@ -70,19 +70,26 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 	report := &rules.Report{At: op.Site.OutsideLibraries(), Severity: finding.Low}
 	actor := "A caller of "
 	switch {
-	case who == facts.Nobody, who.Privileged() && effect == nil: // an insider who sets a wrong number could as well set any
+	case who == facts.Nobody, who.Privileged() && !corruptsLedger(op, use):
+		return nil
+	case effect == nil && (op.X.Op != ir.Param && op.Y.Op != ir.Param || op.Site.Frame.Library):
 		return nil
 	case who.Privileged():
 		actor = "A privileged caller of "
 	case who == facts.Undetermined:
 		report.Confidence = finding.Low
+	case op.Opcode == ir.Add && use.Tested == nil && use.Paid == nil && use.Tallied != nil && use.Tallied.Place.Var.Depth > 1 && use.Tallied.Place.Keys()[0].Op == ir.Caller:
+		// Callers can only spoil an allowance of their own.
 	case effect != nil && (use.Tested != nil || op.Opcode == ir.Sub):
 		report.Severity = finding.High
 	case effect != nil || use.Stored != nil && use.Tested != nil:
 		report.Severity = finding.Medium
 	}
 	what := [...]string{ir.Add: "sum overflow", ir.Sub: "difference underflow", ir.Mul: "product overflow"}[op.Opcode]
-	report.Message = fmt.Sprintf("%s%s can make this %s with a large %s", actor, entryLabel(op), what, argumentLabel(p, op, op.Value, "argument"))
+	report.Message = fmt.Sprintf("%s%s can make this %s", actor, entryLabel(op), what)
+	if argument := argumentLabel(p, op, op.Value, ""); argument != "" {
+		report.Message += " through " + argument
+	}
 	if use.Tested != nil {
 		report.Related = append(report.Related, rules.Note{At: use.Tested.Site, Message: "the wrapped result passes this check"})
 	}
@@ -90,6 +97,14 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		report.Related = append(report.Related, rules.Note{At: kept.Site, Message: "the wrapped result is used here"})
 	}
 	return report
+}
+
+// corruptsLedger tells an insider's overflow that breaks the books from one in a setting or a withdrawal, where they could as well name any number.
+func corruptsLedger(op *ir.Op, use facts.Use) bool {
+	if op.Opcode == ir.Mul {
+		return use.Tallied != nil && use.Tested != nil && op.X.Op != ir.Const && op.Y.Op != ir.Const
+	}
+	return use.Tallied != nil && (use.Tallied.Value.Bare() == op.Value || use.Tested != nil)
 }
 
 // wrappingPrice reports a payment that is the product of an amount and a price that can be set without limit.
@@ -103,7 +118,7 @@ func wrappingPrice(p *rules.Pass, op *ir.Op) *rules.Report {
 	}
 	use := p.UseOf(op)
 	sells := use.Paid != nil && use.Paid.Call.Ether == op.Value
-	buys := op.Value.Data&ir.FromCallValue != 0 && use.Tallied != nil && op.Value.Other(p.Env(ir.CallValue)) != nil && facts.Increase(use.Tallied) == op.Value
+	buys := op.Value.Data&ir.FromCallValue != 0 && use.Tallied != nil && op.Value.Other(p.Env(ir.CallValue)) != nil && use.Tallied.Value.Other(op.Value) != nil
 	if !sells && !buys {
 		return nil
 	}

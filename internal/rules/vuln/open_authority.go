@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
@@ -49,6 +50,9 @@ var openAuthority = &rules.Rule{
 			if summary != "" {
 				message += ", which opens " + summary
 			}
+			if use := p.Influence(variable); use != nil && facts.Gravity(use) >= facts.MovesFunds {
+				notes = slices.Insert(notes, 0, rules.Note{At: use.Site.Outermost(), Message: "it decides this payment"})
+			}
 			reportOpen(p, write, rules.Report{Message: message, Related: notes})
 		}
 	},
@@ -64,7 +68,7 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 		return false
 	}
 	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.
-	if stake := p.Stake(write.Entry()); stake.Gives() || stake.Proves || variable.Depth == 0 && p.Resting(write.Place) != nil {
+	if stake := p.Stake(write.Entry()); stake.Gives() || stake.Proves || stake.Shows && variable.Shape == ir.Flag || variable.Depth == 0 && p.Resting(write.Place) != nil {
 		return false
 	}
 	// A list that only ever takes the caller's own name is a register of users.

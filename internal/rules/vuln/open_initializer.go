@@ -56,8 +56,11 @@ var openInitializer = &rules.Rule{
 				Severity: finding.Low, Related: notes,
 				Message: fmt.Sprintf("Deployment leaves %s open: its first caller sets %s, which opens %s", entryLabel(write), write.Place.Var, summary),
 			}
-			if facts.Gravity(reserved[0]) == facts.TakesOver && p.RunsAsDeployed(reserved[0]) {
+			switch gravity := facts.Gravity(reserved[0]); {
+			case gravity == facts.TakesOver && p.RunsAsDeployed(reserved[0]):
 				report.Severity = finding.High
+			case gravity < facts.MovesFunds:
+				report.Severity = finding.Info
 			}
 			outer := *write
 			outer.Site, reported = write.Site.Outermost(), write.Entry()

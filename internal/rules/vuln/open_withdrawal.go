@@ -32,7 +32,7 @@ var openWithdrawal = &rules.Rule{
 		for _, op := range p.Ops(ir.Invoke) {
 			out, ok := facts.OutflowOf(op)
 			if !ok || out.To.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(op) || !namesAccount(p, op, out.To) ||
-				!p.Unearned(out) || !p.Keeps(out) {
+				op.Call.Data != nil || !p.Unearned(out) || !p.Keeps(out) || p.Once(op) {
 				continue
 			}
 			asset := "ether"

@@ -30,7 +30,9 @@ var txOrigin = &rules.Rule{
     }
 }`,
 	Check: func(p *rules.Pass) {
-		byOrigin := func(authority facts.Authority) bool { return authority.Via == ir.FromTxOrigin && authority.Who.Privileged() }
+		byOrigin := func(authority facts.Authority) bool {
+			return authority.Via == ir.FromTxOrigin && authority.Who.Privileged()
+		}
 		for _, entry := range p.Entries {
 			if !slices.ContainsFunc(entry.Blocks, func(b *ir.Block) bool { return b.Cond != nil && b.Cond.Any&ir.FromTxOrigin != 0 }) {
 				continue
@@ -40,7 +42,7 @@ var txOrigin = &rules.Rule{
 			if first < 0 || slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return facts.Gravity(op) > 0 && p.Open(op) }) {
 				continue
 			}
-			if access := p.Access(entry.Ops[first]); access.Check != nil && slices.ContainsFunc(access.Authorities, byOrigin) {
+			if access := p.Access(entry.Ops[first]); access.Check != nil && slices.ContainsFunc(access.Authorities, byOrigin) && !pinsCaller(entry.Ops[first]) {
 				p.Report(rules.Report{
 					At:      access.Check.Site.OutsideLibraries(),
 					Message: "This check passes for any contract that the authorised account calls, which can then use " + entryLabel(access.Check),
@@ -49,4 +51,14 @@ var txOrigin = &rules.Rule{
 			}
 		}
 	},
+}
+
+// pinsCaller reports whether the caller must also equal something, such as the origin itself, which rules out a contract in between.
+func pinsCaller(op *ir.Op) bool {
+	for guard := range facts.Guards(op.Block) {
+		if guard.Holds && guard.Cond.Op == ir.Equal && (guard.Cond.X.Op == ir.Caller || guard.Cond.Y.Op == ir.Caller) {
+			return true
+		}
+	}
+	return false
 }

@@ -132,12 +132,23 @@ func (l *lowerer) expand(function *sema.Function, args []*ir.Value, after func()
 	for i, result := range function.Results {
 		results[i] = l.local(result)
 	}
+	if len(args) == 0 && len(results) == 1 && isRelayedSender(results[0]) {
+		results[0] = l.Env(ir.Caller)
+	}
 	if after != nil {
 		after()
 	}
 	l.pop()
 	l.Assembly = assembly
 	return results
+}
+
+// isRelayedSender recognises ERC-2771's sender: the caller or, if the caller is a trusted relay, the account that it appends to the call.
+func isRelayedSender(v *ir.Value) bool {
+	if v.Op != ir.Select || v.Bits != 160 || v.X.Any&ir.FromCaller == 0 {
+		return false
+	}
+	return v.Y.Op == ir.Caller && v.Z.Data == ir.FromInput || v.Z.Op == ir.Caller && v.Y.Data == ir.FromInput
 }
 
 func (l *lowerer) canExpand(function *sema.Function, args []*ir.Value) bool {

@@ -104,7 +104,11 @@ func (l *lowerer) compare(operator syntax.Token, x, y *ir.Value, signed bool) *i
 	var holds *ir.Value
 	switch {
 	case operator == syntax.Eq || operator == syntax.NotEq:
-		holds = l.Equal(x, y)
+		if holds = l.Equal(x, y); x == y && x.Any&ir.FromStorage != 0 {
+			// The test folds away, but a call in between may have changed the variable: counter locks rely on that.
+			test := l.Record(ir.Compute, holds)
+			test.Opcode, test.X, test.Y = ir.Equal, x, y
+		}
 	case signed:
 		holds = l.SignedLess(x, y)
 	default:
