@@ -45,8 +45,11 @@ func Supplied(v *ir.Value) bool {
 
 // inputKey lets an array stand for its member at a loop's index, since each loop has an index of its own.
 func inputKey(v *ir.Value) *ir.Value {
-	if v = v.Bare(); v.Op == ir.Get && v.Y.Data&ir.FromLoop != 0 {
-		return v.X
+	v = v.Bare()
+	for part := v; part.Op == ir.Get; part = part.X {
+		if part.Y.Data&ir.FromLoop != 0 {
+			return part.X
+		}
 	}
 	return v
 }
@@ -69,10 +72,25 @@ func (c *Contract) vettedInputs(entry *ir.Entry) map[*ir.Value][]*ir.Block {
 					return part.Any&ir.FromInput != 0
 				})
 			}
-			tests(block.Cond, func(atom *ir.Value, holds bool) { c.vetBy(atom, holds, vet) })
+			ir.Literals(block.Cond, true, func(part *ir.Value, holds bool) {
+				if !holds {
+					part = c.Not(part)
+				}
+				if !passesWhenSmall(part) {
+					tests(part, func(atom *ir.Value, holds bool) { c.vetBy(atom, holds, vet) })
+				}
+			})
 		}
 		return vetted
 	})
+}
+
+// passesWhenSmall reports whether one way to meet a condition is an argument below a setting, which makes the other ways exemptions.
+func passesWhenSmall(cond *ir.Value) (passes bool) {
+	tests(cond, func(atom *ir.Value, holds bool) {
+		passes = passes || atom.Op == ir.Less && !holds && Supplied(atom.Y) && atom.X.Any&ir.FromInput == 0
+	})
+	return passes
 }
 
 // vetBy calls vet with the parts of a condition whose inputs are no longer free once it has an outcome.

@@ -31,7 +31,7 @@ func (c *Contract) secondRun(entry *ir.Entry) []bool {
 				return c.Resting(v.X)
 			case v.Op == ir.CodeSize && v.X.Op == ir.Self:
 				return c.True
-			case v.Op == ir.Equal && v.Y.IsZero() && v.X.Op == ir.Symbol:
+			case v.Op == ir.Equal && v.Y.IsZero() && v.X.Bare().Op == ir.Symbol:
 				return c.False
 			}
 			return nil
@@ -55,7 +55,7 @@ func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
 		return true
 	}
 	unset := c.Deployed(place)
-	if unset == nil || unset == FinalValue(entry, place) || unset.Bits > 1 { // or a proxy's storage, which starts empty
+	if unset == nil || unset == FinalValue(entry, place) || unset.Bits > 1 || place.Var.Shape == ir.Number { // or a proxy's storage, which starts empty
 		unset = c.False
 	}
 	for _, write := range c.Writes(place.Var) {
@@ -100,4 +100,23 @@ func (c *Contract) RunsAsDeployed(op *ir.Op) bool {
 			return nil
 		}).Live(op.Entry())
 	})[op.Block.Index]
+}
+
+// FirstCome reports whether strangers can make a write only once, or only until somebody has filled its place.
+func (c *Contract) FirstCome(write *ir.Op) bool {
+	if c.Once(write) {
+		return true
+	}
+	filled := c.Suppose(ir.FromStorage, func(v *ir.Value) *ir.Value {
+		if v.Op == ir.Equal && v.Y.IsZero() && v.X.Bare() == write.Old {
+			return c.False
+		}
+		return nil
+	})
+	for block := write.Block; block != nil && write.Place.Var.Depth == 0; block = block.Parent {
+		if block.Cond != nil && block.Cond.MayMention(write.Place.Var) && c.stranger().Of(filled.Of(block.Cond)).IsZero() {
+			return true
+		}
+	}
+	return false
 }

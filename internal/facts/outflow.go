@@ -13,6 +13,9 @@ const (
 	safeTransferFromMulti    uint32 = 0xf242432a // safeTransferFrom(address,address,uint256,uint256,bytes)
 )
 
+// OwnerOf is the selector of ERC-721's ownerOf(uint256).
+const OwnerOf uint32 = 0x6352211e
+
 // Outflow is a call that gives away the contract's own ether or tokens, or the right to spend them.
 type Outflow struct {
 	Op *ir.Op
@@ -52,6 +55,8 @@ func (c *Contract) Unearned(out Outflow) bool {
 		switch {
 		case op.Kind == ir.Write && op.Place.Var.Depth > 0:
 			return false // some record is settled
+		case op.Kind == ir.Invoke && entry.Payable && op.Block.Loop != nil && Supplied(op.Call.Ether):
+			return false // the caller's own ether is shared out
 		case op.Kind == ir.Invoke && op != out.Op && op.Index < out.Op.Index && Gravity(op) > 0 && !isGift(op):
 			return false // what is sent on may be what this call brought in
 		}

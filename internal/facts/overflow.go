@@ -220,3 +220,27 @@ func (c *Contract) UseOf(op *ir.Op) (use Use) {
 	}
 	return use
 }
+
+// UsesUnwrapped reports whether an argument that goes into an operation is also stored or sent by another way, so that the two can disagree.
+func (c *Contract) UsesUnwrapped(op *ir.Op) (used bool) {
+	inputs := map[*ir.Value]bool{}
+	c.WalkData(op.Value, func(v *ir.Value) bool {
+		inputs[inputKey(v)] = Supplied(v)
+		return v.Data&ir.FromInput != 0 && !Supplied(v) && v.Op != ir.Len
+	})
+	walker := c.Walker()
+	defer walker.Done()
+	look := func(v *ir.Value) bool {
+		used = used || Supplied(v) && inputs[inputKey(v)]
+		return !used && v != op.Value && v.Data&ir.FromInput != 0 && !Supplied(v) && v.Op != ir.Len
+	}
+	for _, other := range op.Entry().Ops {
+		switch other.Kind {
+		case ir.Write:
+			walker.Data(other.Value, look)
+		case ir.Invoke:
+			walker.Data(c.List(append([]*ir.Value{other.Call.Ether}, other.Call.Args...)...), look)
+		}
+	}
+	return used
+}

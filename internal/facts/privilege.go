@@ -9,9 +9,10 @@ import (
 )
 
 // Open reports whether nothing that can be seen keeps a stranger from making an operation happen.
+// What lies behind a list that strangers can join is not open in this sense: the fault is in the way onto the list.
 func (c *Contract) Open(op *ir.Op) bool {
 	entry := op.Entry()
-	return entry.Kind <= ir.Receive && c.stranger().live[entry][op.Block.Index] && c.Access(op).Who <= Undetermined
+	return entry.Kind <= ir.Receive && c.stranger().unlisted[entry][op.Block.Index] && c.Access(op).Who <= Undetermined
 }
 
 // Reserved returns what only the accounts in a variable are meant to do, gravest first: the operations that
@@ -139,7 +140,7 @@ func (c *Contract) ExcludesOwner(entry *ir.Entry) *ir.Op {
 	for block := entry.Exit; block != nil; block = block.Parent {
 		if cond := block.Cond; cond != nil && cond.Op == ir.Not && cond.X.Op == ir.Equal && block.Test != nil {
 			owner := cond.X.Other(c.Env(ir.Caller))
-			if owner != nil && owner.Op == ir.Load && c.IsOwnerRecord(owner.Var) && len(c.Reserved(owner.Var)) == 0 {
+			if owner != nil && owner.Op == ir.Load && c.IsOwnerRecord(owner.Var) && (block.Test.Site.Frame.Modifier || !c.Administered()) && len(c.Reserved(owner.Var)) == 0 {
 				return block.Test
 			}
 		}

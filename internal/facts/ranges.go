@@ -148,7 +148,7 @@ func (r *ranges) limit(v *ir.Value, at ceiling, depth int) {
 	v, at.indirect, at.cut = v.Bare(), depth > 0, at.cut || v.Op == ir.Narrow
 	r.ceilings[inputKey(v)] = append(r.ceilings[inputKey(v)], at)
 	switch v.Op {
-	case ir.Add, ir.Mul:
+	case ir.Add, ir.Mul, ir.BitOr:
 		r.limit(v.X, at, depth+1)
 		r.limit(v.Y, at, depth+1)
 	case ir.Select:

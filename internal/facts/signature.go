@@ -47,7 +47,7 @@ func (c *Contract) noteRecovery(r *Recovery, op *ir.Op) {
 	if r.Signer == nil {
 		r.Signer, r.Use = c.Find(subject, ir.FromSigner, func(v *ir.Value) bool { return v.Op == ir.Signer }), op
 		if parts := r.Signer.X.Items(); len(parts) == 4 {
-			r.Digest, r.S = parts[0], parts[3]
+			r.Digest, r.S = unprefixed(parts[0]), parts[3]
 		}
 	}
 	if op.Kind != ir.Write {
@@ -61,6 +61,16 @@ func (c *Contract) noteRecovery(r *Recovery, op *ir.Op) {
 			return v.Any&ir.FromSigner != 0
 		})
 	}
+}
+
+// unprefixed returns the hash within ERC-191's personal message, which only puts a fixed text before it.
+func unprefixed(digest *ir.Value) *ir.Value {
+	if digest.Op == ir.Hash && digest.X.Op == ir.Encode {
+		if parts := digest.X.X.Items(); len(parts) == 2 && parts[0].Any == 0 {
+			return parts[1]
+		}
+	}
+	return digest
 }
 
 // Spent returns the writes by which a function may keep a signature from working twice: those to a variable that the

@@ -89,8 +89,16 @@ func (c *Contract) Consents(op *ir.Op, account *ir.Value) bool {
 			if call.Target != nil && isAccount(call.Target) && len(call.Results) > 0 && other.Index < op.Index {
 				return true // it was asked, as the receiver of a flash loan is
 			}
-			return Gravity(other) == 0 && slices.ContainsFunc(call.Args, isAccount) && slices.ContainsFunc(call.Args, isActor)
+			return other != op && !Pulls(call) && call.Target != nil && call.Target.Data&ir.FromInput == 0 &&
+				slices.ContainsFunc(call.Args, isAccount) && slices.ContainsFunc(call.Args, isActor)
 		}
-		return other.Kind == ir.Read && other.Place.HasKey(isAccount) && other.Place.HasKey(isActor)
+		if other.Kind != ir.Read || !other.Place.HasKey(isAccount) || !other.Place.HasKey(isActor) {
+			return false
+		}
+		// An allowance that the caller gave is no consent, nor is one that can be overdrawn.
+		backwards := isActor(other.Place.Keys()[0]) && c.stranger().isGranted(other.Place.Var)
+		return !backwards && !slices.ContainsFunc(op.Entry().Ops[other.Index:], func(debit *ir.Op) bool {
+			return debit.Kind == ir.Compute && debit.Opcode == ir.Sub && !debit.Checked && debit.X == other.Value && c.Wraps(debit)
+		})
 	})
 }

@@ -17,6 +17,8 @@ type stranger struct {
 	// open says, for each list that has been consulted, whether a stranger can put themselves on it.
 	open map[*ir.Variable]bool
 	live map[*ir.Entry][]bool
+	// unlisted is live for a stranger who has put themselves on no list.
+	unlisted map[*ir.Entry][]bool
 	// consulted has the variables that the caller is compared with or looked up in.
 	consulted map[*ir.Variable]bool
 }
@@ -31,6 +33,9 @@ func (c *Contract) stranger() *stranger {
 			s.Supposition, s.live, opened = s.suppose(note), map[*ir.Entry][]bool{}, false
 			for _, entry := range c.Entries {
 				s.live[entry] = s.Live(entry)
+			}
+			if s.unlisted == nil {
+				s.unlisted = s.live
 			}
 			for list, open := range s.open {
 				if !open && slices.ContainsFunc(c.Writes(list), s.canEnlist) {
@@ -183,8 +188,7 @@ func (s *stranger) vouchedBy(result *ir.Value) Authority {
 }
 
 func (c *Contract) asksAboutCaller(call *ir.Call) bool {
-	const firstWithStaticCalls = 5000
-	isQuestion := call.DeclaredReadOnly || call.Kind == ir.Static ||
-		c.Compiler < firstWithStaticCalls && call.ReturnsFlag && len(call.Args) == 1 && call.Ether.IsZero()
+	// Interfaces often leave out "view", so a yes or no about one account is a question too.
+	isQuestion := call.DeclaredReadOnly || call.Kind == ir.Static || call.ReturnsFlag && len(call.Args) == 1 && call.Ether.IsZero()
 	return isQuestion && call.Target.Data&(ir.FromInput|identities) == 0 && slices.ContainsFunc(call.Args, isIdentity)
 }

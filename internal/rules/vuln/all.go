@@ -11,8 +11,8 @@ import (
 var All = slices.Concat(accessRules, arithmeticRules, stateRules, declarationRules)
 
 var accessRules = []*rules.Rule{
-	arbitraryCall, arbitraryStorageWrite, arbitraryTransferFrom, ineffectiveCheck, openAuthority, openDelegatecall, openInitializer,
-	openSelfdestruct, openSetter, openWithdrawal, signatureReplay, txOrigin, uncheckedEcrecover,
+	arbitraryCall, arbitraryStorageWrite, arbitraryTransferFrom, ineffectiveCheck, openAuthority, openBurn, openDelegatecall,
+	openInitializer, openMint, openSelfdestruct, openSetter, openWithdrawal, signatureReplay, txOrigin, uncheckedEcrecover,
 }
 
 var arithmeticRules = []*rules.Rule{

@@ -3,6 +3,7 @@ package vuln
 import (
 	"slices"
 
+	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
@@ -12,7 +13,7 @@ var divideBeforeMultiply = &rules.Rule{
 	ID: "divide-before-multiply", Title: "A quotient is multiplied after it was rounded down",
 	Kind: finding.Vulnerability, Category: rules.Arithmetic, Severity: finding.Medium, SWC: []int{101}, CWE: []int{682, 1339},
 	Why: "Division drops the remainder, and a later multiplication magnifies what was dropped. A ratio of two amounts is rounded to a " +
-		"whole number, often zero, before it is scaled. It is low where the divisor is a constant, which bounds the loss.",
+		"whole number, often zero. It is low where the divisor is a large constant, and informational where only dust is lost.",
 	Fix: "Multiply first, and divide last.",
 	Bad: `contract Pool {
     uint total;
@@ -42,8 +43,11 @@ var divideBeforeMultiply = &rules.Rule{
 					At: op.Site.OutsideLibraries(), Severity: finding.Low, Message: "This multiplies a quotient that has already lost its remainder",
 					Related: []rules.Note{{At: division.Site.OutsideLibraries(), Message: "it is rounded down here"}},
 				}
-				if p.Settled(quotient.Y).Op != ir.Const && op.Value.Other(quotient) != nil && op.Value.Other(quotient).Op == ir.Const {
-					report.Severity, report.Message = finding.Medium, "This ratio is rounded down to a whole number, perhaps zero, before it is scaled"
+				switch divisor := p.Settled(quotient.Y); {
+				case isAmount(p, divisor):
+					report.Severity, report.Message = finding.Medium, "This ratio of two amounts is rounded down to a whole number, perhaps zero, before it is multiplied"
+				case divisor.Op != ir.Const || divisor.Bits < 20: // a percentage loses only dust
+					report.Severity = finding.Info
 				}
 				p.Report(report)
 			}
@@ -59,7 +63,7 @@ func roundsOnPurpose(p *rules.Pass, product *ir.Op, quotient *ir.Value) bool {
 	}
 	dividend := p.Settled(quotient.X)
 	return factor == quotient.Y || factor.Op == ir.Exp || dividend.Data&(ir.FromTime|ir.FromBlockNumber) != 0 || dividend.Op == ir.Const ||
-		p.FindData(quotient.X, ir.FromAnything, func(v *ir.Value) bool { return v.Op == ir.Mul }) != nil
+		p.FindData(quotient.X, ir.FromAnything, func(v *ir.Value) bool { return v.Op == ir.Mul || v.Op == ir.Shl }) != nil
 }
 
 // inSameExpression returns the division that gives an operand of a product, if it is written within that product.
@@ -73,4 +77,17 @@ func inSameExpression(product *ir.Op, quotient *ir.Value) *ir.Op {
 		}
 	}
 	return nil
+}
+
+// isAmount tells a balance or a running total, which can be as large as the dividend, from a setting.
+func isAmount(p *rules.Pass, v *ir.Value) bool {
+	switch v.Op {
+	case ir.Load:
+		return slices.ContainsFunc(p.Writes(v.Var), func(write *ir.Op) bool {
+			return facts.Increase(write) != nil && facts.Increase(write).Op != ir.Const && p.Open(write)
+		})
+	case ir.Result:
+		return v.Source.Call.Selector == facts.BalanceOf || v.Source.Call.Selector == facts.TotalSupply
+	}
+	return v.Op == ir.Balance
 }

@@ -18,6 +18,7 @@ func reportOpen(p *rules.Pass, op *ir.Op, report rules.Report) {
 			return // the hook exists to hold the check
 		}
 		report.Severity, report.Confidence = finding.Info, finding.Low
+		report.Message += ", unless the code that was not found checks the caller"
 		report.Related = append([]rules.Note{{At: access.Check.Site, Message: "this code was not found, and may check the caller"}}, report.Related...)
 	} else if p.Abstract {
 		report.Confidence = finding.Medium
@@ -80,6 +81,9 @@ func namesAccount(p *rules.Pass, op *ir.Op, v *ir.Value) bool {
 
 // installs reports whether a write puts an account of the caller's choice into a variable or onto a list.
 func installs(p *rules.Pass, write *ir.Op) bool {
+	if v := write.Value; v.Op == ir.Result && v.Bits == 160 && v.Source.Call.Target != nil {
+		return namesAccount(p, write, v.Source.Call.Target) // the caller's own contract names it
+	}
 	if write.Value.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) != 0 && write.Value.Bits >= 160 && write.Place.Var.Shape != ir.Number {
 		return namesAccount(p, write, write.Value)
 	}

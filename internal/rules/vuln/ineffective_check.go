@@ -32,7 +32,7 @@ var ineffectiveCheck = &rules.Rule{
     function setFee(uint next) external onlyOwner { fee = next; }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachStatement(p, func(_ *sema.Function, s *syntax.Stmt) {
+		eachStatement(p, func(function *sema.Function, s *syntax.Stmt) {
 			if s.Kind != syntax.ExprStmt {
 				return
 			}
@@ -40,6 +40,7 @@ var ineffectiveCheck = &rules.Rule{
 				report := rules.Report{At: p.Site(e.Span), Severity: finding.Medium, Message: "The result of this comparison is thrown away: it checks nothing and assigns nothing"}
 				if isBuiltin(p.Info(e.X), "msg.sender") || isBuiltin(p.Info(e.Y), "msg.sender") {
 					report.Severity, report.Message = finding.High, "The caller is compared here, but the result is thrown away, so everyone passes"
+					report.Related = usersOfModifier(p, function)
 				}
 				p.Report(report)
 			}
@@ -51,6 +52,17 @@ var ineffectiveCheck = &rules.Rule{
 			reportEmptyModifiers(p)
 		}
 	},
+}
+
+func usersOfModifier(p *rules.SourcePass, modifier *sema.Function) (notes []rules.Note) {
+	eachMembers(p, func(members *sema.Members) {
+		for _, function := range members.Functions {
+			if slices.ContainsFunc(function.Modifiers, func(use *syntax.Invocation) bool { return p.Info(use.Target).Ref == modifier }) {
+				notes = append(notes, rules.Note{At: p.Site(function.Name.Span), Message: "anyone can call this"})
+			}
+		}
+	})
+	return notes
 }
 
 // reportInvertedChecks finds functions that are closed to the owner alone, where nothing is open to the owner alone.

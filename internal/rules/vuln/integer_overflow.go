@@ -74,12 +74,15 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		return nil
 	case effect == nil && (op.X.Op != ir.Param && op.Y.Op != ir.Param || op.Site.Frame.Library):
 		return nil
+	case isChangeOfUnit(p, op) && !p.UsesUnwrapped(op):
+		return nil // the caller could as well have named the wrapped number
 	case who.Privileged():
 		actor = "A privileged caller of "
 	case who == facts.Undetermined:
 		report.Confidence = finding.Low
 	case op.Opcode == ir.Add && use.Tested == nil && use.Paid == nil && use.Tallied != nil && use.Tallied.Place.Var.Depth > 1 && use.Tallied.Place.Keys()[0].Op == ir.Caller:
 		// Callers can only spoil an allowance of their own.
+	case op.Opcode == ir.Mul && !p.UsesUnwrapped(op):
 	case effect != nil && (use.Tested != nil || op.Opcode == ir.Sub):
 		report.Severity = finding.High
 	case effect != nil || use.Stored != nil && use.Tested != nil:
@@ -97,6 +100,11 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		report.Related = append(report.Related, rules.Note{At: kept.Site, Message: "the wrapped result is used here"})
 	}
 	return report
+}
+
+func isChangeOfUnit(p *rules.Pass, op *ir.Op) bool {
+	isUnit := func(v *ir.Value) bool { return v.Op == ir.Exp || p.Settled(v).Op == ir.Const }
+	return op.Opcode == ir.Mul && (isUnit(op.X) || isUnit(op.Y))
 }
 
 // corruptsLedger tells an insider's overflow that breaks the books from one in a setting or a withdrawal, where they could as well name any number.

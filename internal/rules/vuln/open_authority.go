@@ -37,10 +37,12 @@ var openAuthority = &rules.Rule{
     }
 }`,
 	Check: func(p *rules.Pass) {
+		var last *ir.Op
 		for _, write := range p.Ops(ir.Write) {
-			if !seizes(p, write) || p.Once(write) {
+			if last != nil && last.Entry() == write.Entry() && last.Place.Var == write.Place.Var || !seizes(p, write) || p.FirstCome(write) {
 				continue
 			}
+			last = write
 			variable := write.Place.Var
 			message := fmt.Sprintf("Anyone can call %s and become %s", entryLabel(write), variable)
 			if variable.Depth > 0 {
@@ -61,10 +63,10 @@ var openAuthority = &rules.Rule{
 // seizes reports whether a write lets a stranger take an authority for nothing.
 func seizes(p *rules.Pass, write *ir.Op) bool {
 	variable := write.Place.Var
-	if variable.Space != ir.Persistent || (write.Value.Data|write.Place.Any)&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(write) {
+	if variable.Space != ir.Persistent || (write.Value.Any|write.Place.Any)&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(write) {
 		return false
 	}
-	if len(p.Reserved(variable)) == 0 && (write.Value.Bits != 160 || !p.IsOwnerRecord(variable)) || !installs(p, write) {
+	if len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) || !installs(p, write) {
 		return false
 	}
 	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.
@@ -75,4 +77,9 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 	return variable.Depth == 0 || len(p.ConstructorWrites(variable)) > 0 ||
 		slices.ContainsFunc(p.Writes(variable), func(other *ir.Op) bool { return !other.Value.IsZero() && p.Access(other).Who.Privileged() }) ||
 		variable.Depth == 1 && variable.Shape == ir.Flag && write.Place.Any&ir.FromCaller == 0 && !p.Stake(write.Entry()).Marks
+}
+
+// replacesOwner recognises the owner where no check of them works. Other variables that start out as the deployer are mere settings.
+func replacesOwner(p *rules.Pass, write *ir.Op) bool {
+	return write.Value.Bits == 160 && p.IsOwnerRecord(write.Place.Var) && (write.Value.Op == ir.Caller || !p.Administered())
 }

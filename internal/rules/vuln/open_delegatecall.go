@@ -2,6 +2,7 @@ package vuln
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
@@ -37,20 +38,33 @@ var openDelegatecall = &rules.Rule{
 }`,
 	Check: func(p *rules.Pass) {
 		for _, op := range p.Ops(ir.Invoke) {
-			if op.Call.Kind == ir.Delegate && facts.Supplied(op.Call.Target) && p.Open(op) && p.Chooses(op, op.Call.Target) && !p.Once(op) {
+			if op.Call.Kind == ir.Delegate && facts.Supplied(op.Call.Target) && p.Open(op) && p.Chooses(op, op.Call.Target) && !p.Once(op) && !upgradesTo(p, op) {
 				reportOpen(p, op, rules.Report{Message: fmt.Sprintf("Anyone can call %s and have the contract run the code at %s as its own",
 					entryLabel(op), argumentLabel(p, op, op.Call.Target, "an address of their choice"))})
 			}
 		}
 		for _, write := range p.Ops(ir.Write) {
-			if !facts.Supplied(write.Value) || !p.HoldsCode(write.Place.Var) || !p.Open(write) || !p.Chooses(write, write.Value) || p.Once(write) {
+			if !facts.Supplied(write.Value) || !p.HoldsCode(write.Place.Var) || !p.Open(write) || !p.Chooses(write, write.Value) {
 				continue
 			}
-			report := rules.Report{Message: fmt.Sprintf("Anyone can call %s and replace the contract's code, which %s points to", entryLabel(write), write.Place.Var)}
+			report := rules.Report{Message: fmt.Sprintf("Anyone can call %s and replace the contract's code", entryLabel(write))}
+			if p.FirstCome(write) {
+				if !p.RunsAsDeployed(write) {
+					continue
+				}
+				report.Severity, report.Message = finding.Low, fmt.Sprintf("Deployment leaves %s open: its first caller chooses the contract's code", entryLabel(write))
+			}
 			for _, call := range p.Delegations()[write.Place.Var] {
 				report.Related = append(report.Related, rules.Note{At: call.Site, Message: "that code runs here"})
 			}
 			reportOpen(p, write, report)
 		}
 	},
+}
+
+// upgradesTo reports whether a call runs the code that its function has just installed. The write is what is reported then.
+func upgradesTo(p *rules.Pass, call *ir.Op) bool {
+	return slices.ContainsFunc(call.Entry().Ops[:call.Index], func(op *ir.Op) bool {
+		return op.Kind == ir.Write && op.Value == call.Call.Target && p.HoldsCode(op.Place.Var)
+	})
 }

@@ -44,7 +44,7 @@ var openInitializer = &rules.Rule{
 	Check: func(p *rules.Pass) {
 		var reported *ir.Entry
 		for _, write := range p.Ops(ir.Write) {
-			if write.Entry() == reported || !seizes(p, write) || !p.Once(write) || !p.RunsAsDeployed(write) {
+			if write.Entry() == reported || !seizes(p, write) || !p.FirstCome(write) || !p.RunsAsDeployed(write) {
 				continue
 			}
 			reserved := p.Reserved(write.Place.Var)

@@ -82,7 +82,7 @@ func isOpenSetting(p *rules.Pass, write *ir.Op) bool {
 	if constant && !isUnconditional(write) || dependsOnOldValue(p, write) || variable.Depth > 0 && variable.Shape != ir.Flag && guardedWrite(p, variable) == nil {
 		return false
 	}
-	return p.Owned() && p.Influence(variable) != nil && !p.Once(write) && !seizes(p, write) && !p.HoldsCode(variable)
+	return p.Owned() && p.Influence(variable) != nil && !p.FirstCome(write) && !seizes(p, write) && !p.HoldsCode(variable)
 }
 
 // isUnconditional reports whether a function does nothing but raise or lower flags, whatever else is the case.

@@ -29,12 +29,14 @@ var openWithdrawal = &rules.Rule{
     }
 }`,
 	Check: func(p *rules.Pass) {
+		var reported *ir.Entry
 		for _, op := range p.Ops(ir.Invoke) {
 			out, ok := facts.OutflowOf(op)
-			if !ok || out.To.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(op) || !namesAccount(p, op, out.To) ||
+			if !ok || op.Entry() == reported || out.To.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(op) || !namesAccount(p, op, out.To) ||
 				op.Call.Data != nil || !p.Unearned(out) || !p.Keeps(out) || p.Once(op) {
 				continue
 			}
+			reported = op.Entry()
 			asset := "ether"
 			if out.Token != nil {
 				asset = "tokens"

@@ -102,6 +102,8 @@ func isMalleable(p *rules.Pass, r facts.Recovery, spent []*ir.Op) bool {
 // namesDomain takes any stored or fetched word for a domain separator.
 func namesDomain(p *rules.Pass, digest *ir.Value) bool {
 	return digest.Any&(ir.FromSelf|ir.FromChainID) != 0 || p.Find(digest, ir.FromAnything, func(v *ir.Value) bool {
-		return v.Op == ir.Load && v.Var.Depth == 0 && v.Var.Shape != ir.Number || v.Op == ir.Result || v.Op == ir.Get && v.X.Op == ir.CallData
+		isTyped := v.Op == ir.Text && p.TextOf(v) == "\x19\x01" // EIP-712, whose domain comes next
+		isRawMessage := v.Op == ir.Hash && facts.Supplied(v.X) && v == digest
+		return isTyped || isRawMessage || v.Op == ir.Load && v.Var.Depth == 0 && v.Var.Shape != ir.Number || v.Op == ir.Result || v.Op == ir.Get && v.X.Op == ir.CallData
 	}) != nil
 }

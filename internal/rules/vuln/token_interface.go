@@ -33,13 +33,13 @@ var tokenInterface = &rules.Rule{
 }`,
 	NeedsSource: true,
 	Check: func(p *rules.Pass) {
-		const ownerOf, getApproved, isApprovedForAll = 0x6352211e, 0x081812fc, 0xe985e9c5
+		const getApproved, isApprovedForAll = 0x081812fc, 0xe985e9c5
 		standard, selectors := "ERC-20", []uint32{facts.Transfer, facts.TransferFrom, facts.Approve, facts.BalanceOf, facts.Allowance, facts.TotalSupply}
 		switch {
 		case p.Entry(facts.BalanceOf) == nil:
 			return
-		case p.Entry(ownerOf) != nil:
-			standard, selectors = "ERC-721", []uint32{facts.BalanceOf, ownerOf, getApproved, isApprovedForAll}
+		case p.Entry(facts.OwnerOf) != nil:
+			standard, selectors = "ERC-721", []uint32{facts.BalanceOf, facts.OwnerOf, getApproved, isApprovedForAll}
 		case p.Entry(facts.Transfer) == nil:
 			return
 		}

@@ -25,12 +25,19 @@ var uninitializedState = &rules.Rule{
 }`,
 	NeedsSource: true,
 	Check: func(p *rules.Pass) {
+		if p.Constructor == nil {
+			return
+		}
+		severity := finding.Medium
+		if len(p.Constructor.Final) == 0 {
+			severity = finding.Info // behind a proxy, other code may have set it
+		}
 		report := func(op *ir.Op, v *ir.Value, harm string) {
 			if v == nil || v.Op != ir.Load || v.Var.Depth > 0 || !p.NeverSet(v.Var) || p.Access(op).Who == facts.Nobody || !p.RunsSettled(op) {
 				return
 			}
 			p.Report(rules.Report{
-				At: v.Var.Root().Site, Message: fmt.Sprintf("%s is never set, so %s %s", v.Var, entryLabel(op), harm),
+				At: v.Var.Root().Site, Severity: severity, Message: fmt.Sprintf("%s is never set, so %s %s", v.Var, entryLabel(op), harm),
 				Related: []rules.Note{{At: op.Site.OutsideLibraries(), Message: "it is used here"}},
 			})
 		}

@@ -1,0 +1,61 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Redemption returns what makes a record of accounts worth having: the function that reports it as a token's balance,
+// or a payment by a function that takes from the caller's entry in it. Its Frame is nil if there is neither.
+func (c *Contract) Redemption(record *ir.Variable) ir.Site {
+	type key struct{}
+	return Keep(c, key{}, func() map[*ir.Variable]ir.Site {
+		sites := map[*ir.Variable]ir.Site{}
+		if getter := c.Entry(BalanceOf); getter != nil && len(getter.Results) == 1 {
+			for _, load := range c.DataLoads(getter.Results[0]) {
+				if load.HasKey(Supplied) {
+					sites[load.Var] = getter.Site
+				}
+			}
+		}
+		for _, entry := range c.Entries {
+			paid := slices.IndexFunc(entry.Ops, paysCaller)
+			for _, op := range entry.Ops {
+				if paid >= 0 && op.Kind == ir.Write && op.Place.HasKey(isActor) && (Decrease(op) != nil || op.Value.IsZero() && op.Place.Var.Shape == ir.Number) {
+					sites[op.Place.Var] = entry.Ops[paid].Site.OutsideLibraries()
+				}
+			}
+		}
+		if getter := c.Entry(Allowance); getter != nil && len(getter.Results) == 1 {
+			delete(sites, getter.Results[0].Var)
+		}
+		return sites
+	})[record]
+}
+
+func paysCaller(op *ir.Op) bool {
+	if op.Kind != ir.Invoke {
+		return false
+	}
+	out, ok := OutflowOf(op)
+	return ok && isActor(out.To)
+}
+
+// Unbacked reports whether nothing in a function stands against what it credits: no payment, no proof,
+// no record that shrinks, and no answer from a contract that the caller did not choose.
+func (c *Contract) Unbacked(credit *ir.Op) bool {
+	entry := credit.Entry()
+	if stake := c.Stake(entry); stake.Gives() || stake.Proves {
+		return false
+	}
+	return !slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+		switch op.Kind {
+		case ir.Write:
+			return Decrease(op) != nil && op.Place.Var.Depth > 0 || op.Place.Var == credit.Place.Var && op.Value.Op == ir.Sub
+		case ir.Invoke:
+			return Pulls(op.Call) || op.Call.Kind == ir.Delegate
+		}
+		return op.Kind == ir.Opaque && op.Unimplemented
+	})
+}
