@@ -66,6 +66,19 @@ func (h *head) scale() float32 { return float32(1 / math.Sqrt(float64(h.cols))) 
 // unpadded views the columns of a matrix of scores that belong to keys.
 func (h *head) unpadded(scores mat.Matrix) mat.Matrix { return scores.Part(0, scores.Rows, 0, h.rows) }
 
+// dropped returns scores after dropout, in dst if there is any. It goes by rows so that the mask
+// does not depend on the width of this processor's panels.
+func (h *head) dropped(dst, scores mat.Matrix) mat.Matrix {
+	if h.dropout == 0 {
+		return scores
+	}
+	width := kernel.Padded(h.rows)
+	for i := range scores.Rows {
+		kernel.Dropout(dst.Row(i)[:width], scores.Row(i), h.key+uint32(i*width), h.dropout)
+	}
+	return dst
+}
+
 func (h *head) forward(p *Pass, y mat.Matrix, qkv *Tensor) {
 	q, k, v := h.split(qkv.Matrix)
 	p.work.Pack(&p.keys, k.T(), h.format)
@@ -88,8 +101,7 @@ func (h *head) forward(p *Pass, y mat.Matrix, qkv *Tensor) {
 		}
 		if h.dropout > 0 {
 			h.key = p.random.Uint32()
-			weights = p.matrix(weights.Rows, weights.Cols)
-			kernel.Dropout(weights.Data, h.weights.Data, h.key, h.dropout)
+			weights = h.dropped(p.matrix(weights.Rows, weights.Cols), weights)
 		}
 		p.work.MulPacked(y.Part(h.row+first, n, h.col, h.cols), h.unpadded(weights).N(), &p.values, mat.Matrix{})
 		if h.dropout > 0 {
@@ -103,11 +115,10 @@ func (h *head) backward(p *Pass, dqkv, dy, qkv mat.Matrix) {
 	dq, dk, dv := h.split(dqkv)
 	d, scores, none := h.part(dy, 0), p.matrix(h.rows, h.weights.Cols), mat.Matrix{}
 
-	kernel.Dropout(scores.Data, h.weights.Data, h.key, h.dropout)
-	p.work.Mul(dv, h.unpadded(scores).T(), d.N(), none, h.format)
+	p.work.Mul(dv, h.unpadded(h.dropped(scores, h.weights)).T(), d.N(), none, h.format)
 
 	p.work.Mul(scores, d.N(), v.T(), none, h.format)
-	kernel.Dropout(scores.Data, scores.Data, h.key, h.dropout)
+	h.dropped(scores, scores)
 	for i := range h.rows {
 		kernel.SoftmaxGrad(scores.Row(i)[:kernel.Padded(h.rows)], h.weights.Row(i), h.scale())
 	}

@@ -71,15 +71,27 @@ func (w *Param) Changed(p *Pass) {
 	}
 }
 
-func (p *Pass) packed(l *layout, operand mat.Operand) *mat.Packed {
+func (p *Pass) packed(l *layout, operand mat.Operand, format kernel.Format) *mat.Packed {
 	l.Lock()
 	defer l.Unlock()
-	if !l.current || !l.Ready(p.format) {
-		p.work.Pack(&l.Packed, operand, p.format)
+	if !l.current || !l.Ready(format) {
+		p.work.Pack(&l.Packed, operand, format)
 	}
 	l.current, l.used = true, true
 	return &l.Packed
 }
 
-func (w *Param) packedN(p *Pass) *mat.Packed { return p.packed(&w.straight[p.format], w.N()) }
-func (w *Param) packedT(p *Pass) *mat.Packed { return p.packed(&w.reversed[p.format], w.T()) }
+// packedT is the operand that takes a layer's input to its output.
+func (w *Param) packedT(p *Pass) *mat.Packed { return p.packed(&w.reversed[p.format], w.T(), p.format) }
+
+// vocabularyRows is more outputs than a hidden layer has.
+const vocabularyRows = 4096
+
+// packedN is the operand that takes the gradient back.
+func (w *Param) packedN(p *Pass) *mat.Packed {
+	format := p.format
+	if format == kernel.Int16 && w.Rows > vocabularyRows {
+		format = kernel.FP32 // integers would round a softmax's thousands of small values to 0
+	}
+	return p.packed(&w.straight[format], w.N(), format)
+}

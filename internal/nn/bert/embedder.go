@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/nn"
 	"github.com/assay-scan/assay/internal/nn/kernel"
+	"github.com/assay-scan/assay/internal/parallel"
 )
 
 // Embedder turns texts into vectors with a model that is no longer changing. It is safe for
@@ -51,7 +52,7 @@ func NewEmbedder(m *Model, pooling nn.Pooling, format kernel.Format, workers int
 }
 
 func (e *Embedder) inParallel(n int, do func(p *nn.Pass, i int)) {
-	nn.Parallel(e.workers, n, func(_, i int) {
+	parallel.Each(n, e.workers, func(i int) {
 		p := e.passes.Get().(*nn.Pass)
 		defer e.passes.Put(p)
 		p.Infer()
@@ -66,7 +67,7 @@ func (e *Embedder) Encoded() int { return int(e.encoded.Load()) }
 // the encoder is read in windows, and pooled over all of them.
 func (e *Embedder) Texts(ctx context.Context, texts []string) ([][]float32, error) {
 	windows := make([][][]int32, len(texts))
-	nn.Parallel(e.workers, len(texts), func(_, i int) {
+	parallel.Each(len(texts), e.workers, func(i int) {
 		windows[i] = e.model.Tokenizer.Windows(texts[i], e.model.Config.MaxLength())
 	})
 	pooled, err := e.Sequences(ctx, slices.Concat(windows...))

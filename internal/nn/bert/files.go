@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/assay-scan/assay/internal/nn"
 	"github.com/assay-scan/assay/internal/nn/tokenizer"
 	"github.com/assay-scan/assay/internal/nn/weights"
+	"github.com/assay-scan/assay/internal/parallel"
 )
 
 const weightsFile = "model.safetensors"
@@ -71,7 +71,7 @@ func (m *Model) read(file *weights.File) error {
 	}
 	tensors := m.tensors(prefix)
 	failures := make([]error, len(tensors))
-	nn.Parallel(runtime.GOMAXPROCS(0), len(tensors), func(_, i int) {
+	parallel.Each(len(tensors), runtime.GOMAXPROCS(0), func(i int) {
 		t := tensors[i]
 		if old := oldNames.Replace(t.Name); file.Has(old) {
 			t.Name = old

@@ -8,9 +8,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/assay-scan/assay/internal/nn"
 	"github.com/assay-scan/assay/internal/nn/kernel"
+	"github.com/assay-scan/assay/internal/parallel"
 )
 
 // Settings decide what a training run computes.
@@ -150,7 +152,7 @@ func (t *Trainer) Evaluate(parts []Part) float64 {
 // each deals parts to passes in a fixed way, since the order of a sum changes its last bits.
 func (t *Trainer) each(parts []Part, run func(p *nn.Pass, i int) float64) float64 {
 	losses := make([]float64, len(parts))
-	nn.Parallel(t.Workers(), t.Workers(), func(_, pass int) {
+	parallel.Each(t.Workers(), t.Workers(), func(pass int) {
 		for i := pass; i < len(parts); i += t.Workers() {
 			losses[i] = run(t.passes[pass], i)
 		}
@@ -170,7 +172,7 @@ func (t *Trainer) grad(pass int, s slice) []float32 {
 // gather moves the gradients of the first few passes into the very first, and returns the length of their sum.
 func (t *Trainer) gather(passes int) float64 {
 	squares := make([]float64, len(t.slices))
-	nn.Parallel(t.Workers(), len(t.slices), func(_, i int) {
+	parallel.Each(len(t.slices), t.Workers(), func(i int) {
 		sum := t.grad(0, t.slices[i])
 		for pass := 1; pass < passes; pass++ {
 			grad := t.grad(pass, t.slices[i])
@@ -192,7 +194,7 @@ func (t *Trainer) update(rate, norm float64) {
 	if s.Clip > 0 && norm > s.Clip {
 		adam.Clip = float32(s.Clip / norm)
 	}
-	nn.Parallel(t.Workers(), len(t.slices), func(_, i int) {
+	parallel.Each(len(t.slices), t.Workers(), func(i int) {
 		part, step := t.slices[i], adam
 		w, moments, grad := t.params[part.param], t.moments[part.param], t.grad(0, part)
 		if !w.IsVector() {
@@ -205,7 +207,12 @@ func (t *Trainer) update(rate, norm float64) {
 }
 
 func (t *Trainer) changed() {
-	nn.Parallel(t.Workers(), len(t.params), func(worker, i int) { t.params[i].Changed(t.passes[worker]) })
+	var next atomic.Int64
+	parallel.Each(t.Workers(), t.Workers(), func(pass int) {
+		for i := int(next.Add(1)) - 1; i < len(t.params); i = int(next.Add(1)) - 1 {
+			t.params[i].Changed(t.passes[pass])
+		}
+	})
 }
 
 func total(values []float64) (sum float64) {

@@ -14,8 +14,8 @@ type Format uint8
 const (
 	FP32 Format = iota
 	BF16
-	// Int16 scales each row and column by its length, so that no sum can overflow. It is at least
-	// as exact as BF16, and twice as fast as FP32 on processors that cannot multiply BF16.
+	// Int16 scales each row and column by its length, so that no sum can overflow. It stands in
+	// for BF16 on processors that cannot multiply that.
 	Int16
 	// Int8 scales each row and column by its range. It is for inference.
 	Int8

@@ -128,11 +128,11 @@ func (f *File) read(t Tensor) error {
 	// Narrow values are widened in place, from the last.
 	switch narrow := kernel.View[uint16](t.Data); info.DType {
 	case safetensors.F16:
-		for i := len(t.Data) - 1; i >= 0; i-- {
+		for i := range slices.Backward(t.Data) {
 			t.Data[i] = float16.Frombits(narrow[i]).Float32()
 		}
 	case safetensors.BF16:
-		for i := len(t.Data) - 1; i >= 0; i-- {
+		for i := range slices.Backward(t.Data) {
 			t.Data[i] = math.Float32frombits(uint32(narrow[i]) << 16)
 		}
 	}

@@ -3,25 +3,7 @@ package nn
 import (
 	"cmp"
 	"slices"
-	"sync"
-	"sync/atomic"
 )
-
-// Parallel calls do for each i below n, on workers that are numbered from 0.
-func Parallel(workers, n int, do func(worker, i int)) {
-	var next atomic.Int64
-	work := func(worker int) {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			do(worker, i)
-		}
-	}
-	var others sync.WaitGroup
-	for worker := 1; worker < min(workers, n); worker++ {
-		others.Go(func() { work(worker) })
-	}
-	work(0)
-	others.Wait()
-}
 
 // packRows is enough rows to repay reading the weights, and few enough to stay in cache.
 const packRows = 512

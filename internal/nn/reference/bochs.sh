@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Runs static programs on an emulated Sapphire Rapids, which has AVX-512 with VNNI and BF16, and
 # prints their output. Each gets the flags -test.v -test.short. The machine has no network.
-# ASSAY_BOCHS is the folder of Debian packages that .ci/tools/nn.sh unpacks.
+# ASSAY_EMULATORS is the folder of Debian packages that .ci/tools/nn.sh unpacks.
 set -euo pipefail
-root=$ASSAY_BOCHS
+root=$ASSAY_EMULATORS
 libraries=$root/usr/lib/x86_64-linux-gnu
 unpacked() { "$libraries/ld-linux-x86-64.so.2" --library-path "$libraries:$libraries/pulseaudio" "$root/usr/bin/$1" "${@:2}"; }
 
