@@ -13,10 +13,12 @@ func ImportPaths(text string) (paths []string) {
 		}
 		last = from + next
 	}
-	importing := false
+	importing, comments := false, comments{text: text}
 	for at := 0; at < len(text) && (at <= last || importing); {
 		start := at
 		switch c := text[at]; {
+		case isDigit(c):
+			at = endOfNumber(text, at)
 		case inWord[c]:
 			at = endOfWord(text, at)
 			importing = importing || text[start:at] == "import"
@@ -27,7 +29,7 @@ func ImportPaths(text string) (paths []string) {
 			}
 			importing = false
 		case c == '/' && startsComment(text, at):
-			at, _ = endOfComment(text, at)
+			at, _ = comments.end(at)
 		default:
 			importing = importing && c != ';'
 			at++

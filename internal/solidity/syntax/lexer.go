@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/assay-scan/assay/internal/source"
+)
 
 type lexeme struct {
 	start, end int32
@@ -21,8 +25,10 @@ var punctuation = [256]Token{
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// lex appends the tokens of text to into, ending with EOF.
-func lex(text string, into []lexeme) []lexeme {
+// lex appends the tokens of text to into, ending with EOF. It passes over flaws, which are
+// characters that the language lacks and comments that are never closed, and returns the first few.
+func lex(text string, into []lexeme) (lexemes []lexeme, flaws []source.Span) {
+	comments := comments{text: text}
 	for at := 0; at < len(text); {
 		c := text[at]
 		if c <= ' ' {
@@ -47,23 +53,27 @@ func lex(text string, into []lexeme) []lexeme {
 			at, token = endOfString(text, at)
 		case c == '/' && startsComment(text, at):
 			var closed bool
-			if at, closed = endOfComment(text, at); closed {
+			if at, closed = comments.end(at); closed {
 				continue
 			}
-			token = Illegal
+			token = flaw
 		case c >= 0x80:
 			for at < len(text) && text[at] >= 0x80 {
 				at++
 			}
-			token = Illegal
+			token = flaw
 		default:
 			var width int
 			token, width = operator(text[at:])
 			at += width
 		}
-		into = append(into, lexeme{int32(start), int32(at), token})
+		if token != flaw {
+			into = append(into, lexeme{int32(start), int32(at), token})
+		} else if len(flaws) < maxErrors {
+			flaws = append(flaws, source.Span{Start: int32(start), End: int32(at)})
+		}
 	}
-	return append(into, lexeme{int32(len(text)), int32(len(text)), EOF})
+	return append(into, lexeme{int32(len(text)), int32(len(text)), EOF}), flaws
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
@@ -120,10 +130,16 @@ func startsComment(text string, at int) bool {
 	return at+1 < len(text) && (text[at+1] == '/' || text[at+1] == '*')
 }
 
-func endOfComment(text string, at int) (end int, closed bool) {
-	body := text[at+2:]
-	if text[at+1] == '*' {
-		for from := 1; from < len(body); from++ {
+// comments finds where comments end, from the first in a text to the last.
+type comments struct {
+	text     string
+	noCloser bool // no "*/" is left, and looking again for each "/*" would take quadratic time
+}
+
+func (c *comments) end(at int) (end int, closed bool) {
+	body := c.text[at+2:]
+	if c.text[at+1] == '*' {
+		for from := 1; from < len(body) && !c.noCloser; from++ {
 			slash := strings.IndexByte(body[from:], '/') // rarer than '*' in documentation
 			if slash < 0 {
 				break
@@ -132,7 +148,8 @@ func endOfComment(text string, at int) (end int, closed bool) {
 				return at + 2 + from + 1, true
 			}
 		}
-		return len(text), false
+		c.noCloser = true
+		return at + 2 + unclosedLength(body), false
 	}
 	if newline := strings.IndexByte(body, '\n'); newline >= 0 {
 		body = body[:newline]
@@ -142,6 +159,17 @@ func endOfComment(text string, at int) (end int, closed bool) {
 		body = body[:carriageReturn]
 	}
 	return at + 2 + len(body), true
+}
+
+// unclosedLength guesses that a comment was meant to be its own line and those that go on with a star.
+func unclosedLength(body string) (length int) {
+	for line := range strings.Lines(body) {
+		if length > 0 && !strings.HasPrefix(strings.TrimSpace(line), "*") {
+			break
+		}
+		length += len(line)
+	}
+	return length
 }
 
 type spelledOperator struct {
@@ -173,7 +201,7 @@ func operator(text string) (Token, int) {
 			return op.token, len(op.text)
 		}
 	}
-	return Illegal, 1
+	return flaw, 1
 }
 
 // directionMarks finds the embeddings, overrides and isolates (U+202A-E, U+2066-9) that reorder text.

@@ -76,7 +76,8 @@ func (e *Expr) Bytes() string {
 		return text[1 : len(text)-1]
 	}
 	var content []byte
-	for _, part := range lex(text, nil) {
+	parts, _ := lex(text, nil)
+	for _, part := range parts {
 		if part.token != String {
 			continue
 		}

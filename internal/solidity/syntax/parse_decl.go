@@ -1,7 +1,5 @@
 package syntax
 
-import "strings"
-
 func (p *parser) topLevel() {
 	p.depth = 0
 	switch {
@@ -11,8 +9,6 @@ func (p *parser) topLevel() {
 		p.importDirective()
 	case p.startsUnit():
 		p.contract()
-	case p.token == Illegal && strings.HasPrefix(p.word(), "/**") && p.sawPragma && p.file.Version < V(5, 0):
-		p.next() // 0.4 lets a file end inside documentation
 	default:
 		p.member(&p.file.Members, "")
 	}
@@ -26,8 +22,9 @@ func (p *parser) pragma() {
 		p.next()
 	}
 	if span := p.from(start); isVersion {
-		p.sawPragma = true
-		p.needs(oldestAllowed(p.text[span.Start:span.End]))
+		oldest, bound := allowed(p.text[span.Start:span.End])
+		p.sawPragma, p.file.Bound = true, min(p.file.Bound, bound)
+		p.needs(oldest)
 	}
 	p.semicolon()
 }
@@ -51,12 +48,13 @@ func (p *parser) importDirective() {
 		p.expect(RBrace)
 		p.acceptWord("from")
 	}
-	quoted := p.word()
-	if !p.accept(String) {
+	path := p.word()
+	if p.token != String || !isQuote(path[0]) {
 		p.fail("a path in quotes")
 		return
 	}
-	directive.Path = quoted[1 : len(quoted)-1]
+	p.next()
+	directive.Path = path[1 : len(path)-1]
 	if p.accept(kwAs) {
 		directive.Alias = p.name().Text
 	}
@@ -86,6 +84,10 @@ func (p *parser) contract() {
 	p.accept(LBrace)
 	for p.contractBody(contract); p.reopens(); p.contractBody(contract) {
 		p.report(p.lexemes[p.index-1].start, "this '}' closes the contract before its last members")
+		// If code lay between the last function and the brace, it was that function's.
+		if last := len(contract.Functions) - 1; last >= 0 && contract.Functions[last].End != p.lexemes[p.index-2].end {
+			contract.Functions[last].Broken = true
+		}
 	}
 	contract.Span = p.from(start)
 	p.file.Contracts = append(p.file.Contracts, contract)
@@ -147,7 +149,7 @@ func (p *parser) member(into *Members, contractName string) {
 			into.Usings = append(into.Usings, using)
 		}
 	case p.token == kwStruct, p.token == kwEnum, p.peek(2) == kwIs && p.at("type"):
-		if decl := p.typeDecl(); !p.failed {
+		if decl := p.typeDecl(); decl.Name.Text != "" { // a damaged type still has its name
 			into.Types = append(into.Types, decl)
 		}
 	default:
@@ -198,7 +200,7 @@ func (p *parser) variableAttribute(variable *Variable) bool {
 
 // override skips a specifier that only the compiler's checks need.
 func (p *parser) override() bool {
-	if !p.acceptWord("override") {
+	if !p.acceptNewWord("override", V(6, 0)) {
 		return false
 	}
 	if p.token == LParen {
@@ -215,7 +217,9 @@ func (p *parser) typeDecl() *TypeDecl {
 	switch keyword {
 	case kwStruct:
 		for p.expect(LBrace); p.token != RBrace && p.token != EOF; p.semicolon() {
-			p.varList.push(p.parameter())
+			if field := p.parameter(); !p.failed {
+				p.varList.push(field)
+			}
 		}
 		p.expect(RBrace)
 	case kwEnum:

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // newExpr makes a node that runs from start to the last token read.
 func (p *parser) newExpr(kind ExprKind, start int32) *Expr {
 	e := p.exprs.New()
@@ -22,7 +24,29 @@ func (p *parser) operation(kind ExprKind, x *Expr, op Token, y *Expr) *Expr {
 	return e
 }
 
+// expr reads an expression. Descent alone does not bound its height, since an operator or a
+// call is stacked on an operand that is already read; so a large one is measured.
 func (p *parser) expr() *Expr {
+	if p.inExpr {
+		return p.assignment()
+	}
+	first := p.file.ExprCount
+	p.inExpr = true
+	e := p.assignment()
+	p.inExpr = false
+	if room := MaxDepth - p.depth; p.file.ExprCount-first > room && e.tallerThan(room) {
+		p.tooDeep()
+		return p.newExpr(BadExpr, e.Start)
+	}
+	return e
+}
+
+func (e *Expr) tallerThan(height int) bool {
+	return e != nil && (height <= 0 || e.X.tallerThan(height-1) || e.Y.tallerThan(height-1) ||
+		slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.tallerThan(height - 1) }))
+}
+
+func (p *parser) assignment() *Expr {
 	p.enter()
 	e := p.binary(1)
 	switch op := p.token; {
@@ -45,16 +69,19 @@ func (p *parser) expr() *Expr {
 func (p *parser) binary(weakest uint8) *Expr {
 	depth := p.depth
 	e := p.unary()
+	p.depth = depth
 	for precedence[p.token] >= weakest {
 		op, tighter := p.token, precedence[p.token]+1
 		if op == Pow && p.file.Version >= V(8, 0) {
 			tighter-- // 0.8 made exponentiation group to the right
+		} else if op == Pow && e.Kind == BinaryExpr {
+			p.groupedPowersLeft = true
 		}
 		p.next()
 		p.enter()
 		e = p.operation(BinaryExpr, e, op, p.binary(tighter))
+		p.depth = depth
 	}
-	p.depth = depth
 	return e
 }
 
@@ -70,7 +97,7 @@ func (p *parser) unary() *Expr {
 		return e
 	}
 	e := p.primary()
-	for ; ; p.enter() {
+	for {
 		switch op := p.token; op {
 		case Dot:
 			e = p.memberOf(e)
@@ -158,11 +185,12 @@ func (p *parser) namedArguments() []*Expr {
 func (p *parser) primary() *Expr {
 	start := p.start()
 	switch p.token {
-	case Ident:
+	case Ident, kwView, kwPure:
 		return p.leaf(IdentExpr)
 	case Elementary:
 		return p.elementary()
 	case kwPayable:
+		p.needs(V(6, 0))
 		return p.leaf(ElementaryType)
 	case kwTrue, kwFalse:
 		return p.leaf(BoolExpr)

@@ -18,10 +18,13 @@ func (p *parser) functionKind() (FunctionKind, bool) {
 	case Ident:
 		switch word, next := p.word(), p.peek(1); {
 		case next == LParen && word == "constructor":
+			p.needs(V(4, 22))
 			return Constructor, true
 		case next == LParen && word == "fallback":
+			p.needs(V(6, 0))
 			return Fallback, true
 		case next == LParen && word == "receive":
+			p.needs(V(6, 0))
 			return Receive, true
 		case next == Ident && word == "error" && p.peek(2) == LParen:
 			p.needs(V(8, 4))
@@ -33,7 +36,7 @@ func (p *parser) functionKind() (FunctionKind, bool) {
 
 // isFunctionTypedVariable tells "function (uint) external f;" from an old fallback function.
 func (p *parser) isFunctionTypedVariable() bool {
-	for distance := 1; ; distance++ {
+	for distance := 1; distance < maxLookahead; distance++ {
 		switch p.peek(distance) {
 		case Assign:
 			return true
@@ -43,6 +46,7 @@ func (p *parser) isFunctionTypedVariable() bool {
 			return false
 		}
 	}
+	return false
 }
 
 func (p *parser) function(kind FunctionKind, contractName string) *Function {
@@ -63,13 +67,15 @@ func (p *parser) function(kind FunctionKind, contractName string) *Function {
 			function.Kind, p.sawOldSyntax = Constructor, true
 		}
 	}
-	errorsBefore := len(p.file.Errors)
+	mistakes := p.mistakes
 	if kind != Modifier || p.token == LParen {
 		function.Params = p.parameters()
 	}
 	for p.functionAttribute(function) {
 	}
-	p.noteEra(function)
+	if contractName != "" {
+		p.noteEra(function)
+	}
 	if p.token != LBrace {
 		p.semicolon()
 	}
@@ -80,7 +86,7 @@ func (p *parser) function(kind FunctionKind, contractName string) *Function {
 	if p.token == LBrace && p.lexemes[p.index-1].token != Semicolon {
 		function.Body = p.block()
 	}
-	function.Broken = len(p.file.Errors) > errorsBefore || len(p.file.Errors) == maxErrors
+	function.Broken = p.mistakes > mistakes
 	function.Span = p.from(start)
 	return function
 }
@@ -91,10 +97,10 @@ func (p *parser) noteEra(function *Function) {
 	case Constructor:
 		p.sawOldSyntax = p.sawOldSyntax || function.Visibility != DefaultVisibility
 	case PlainFunction:
-		p.sawOldSyntax = p.sawOldSyntax || function.Visibility == DefaultVisibility && function.Mutability != Pure
+		p.sawOldSyntax = p.sawOldSyntax || function.Visibility == DefaultVisibility
 		for _, param := range function.Params {
 			needsLocation := param.Type.Kind == IndexExpr || param.Type.Text == "string" || param.Type.Text == "bytes"
-			p.sawOldSyntax = p.sawOldSyntax || needsLocation && param.Location == DefaultLocation
+			p.sawOldSyntax = p.sawOldSyntax || needsLocation && param.Location == DefaultLocation && param.Name.Text != "calldata"
 		}
 	}
 }
@@ -110,7 +116,7 @@ func (p *parser) functionAttribute(function *Function) bool {
 		p.next()
 	case p.accept(kwReturns):
 		function.Results = p.parameters()
-	case p.acceptWord("virtual"), p.override(), p.acceptWord("anonymous"):
+	case p.acceptNewWord("virtual", V(6, 0)), p.override(), p.acceptWord("anonymous"):
 	case p.token == Ident && function.Kind != Event && function.Kind != ErrorDecl:
 		if modifier := p.invocation(); !p.failed {
 			function.Modifiers = append(function.Modifiers, modifier)
@@ -148,6 +154,7 @@ func (p *parser) variableOf(typeName *Expr) *Variable {
 	case p.at("calldata") && (p.peek(1) == Ident || p.file.Version >= V(5, 0)):
 		variable.Location = Calldata
 		p.next()
+		p.needs(V(5, 0))
 	}
 	if p.token == Ident {
 		variable.Name = p.name()

@@ -25,7 +25,7 @@ func (p *parser) blockOf(statement func(*parser) *Stmt) *Stmt {
 		p.index = failedAt
 		p.skipStatement(start)
 	}
-	block.List, block.Span = p.stmtList.close(mark), p.from(block.Start)
+	block.List, block.Span, p.afterBlock = p.stmtList.close(mark), p.from(block.Start), p.index
 	return block
 }
 
@@ -100,6 +100,7 @@ func (p *parser) softKeywordStatement(s *Stmt) bool {
 		return true
 	case word == "try" && (next.isWord() || next == LParen):
 		p.try(s)
+		p.needs(V(6, 0))
 		return true
 	case word == "throw" && next == Semicolon:
 		s.Kind, p.sawOldSyntax = RevertStmt, true
@@ -107,6 +108,7 @@ func (p *parser) softKeywordStatement(s *Stmt) bool {
 	case word == "emit" && next == Ident:
 		p.next()
 		s.Kind, s.X = EmitStmt, p.expr()
+		p.needs(V(4, 21))
 	case word == "revert" && next == Ident:
 		p.next()
 		s.Kind, s.X = RevertStmt, p.expr()
@@ -204,7 +206,7 @@ func isTypeName(e *Expr) bool {
 // startsVariableTuple tells "(uint a, ) = ..." from "(a, b[0]) = ..." by the first element.
 func (p *parser) startsVariableTuple() bool {
 	distance := 1
-	for p.peek(distance) == Comma {
+	for p.peek(distance) == Comma && distance < maxLookahead {
 		distance++
 	}
 	switch p.peek(distance) {
@@ -221,7 +223,7 @@ func (p *parser) startsVariableTuple() bool {
 			brackets++
 		case token == RBracket:
 			brackets--
-		case token == EOF || token == Semicolon:
+		case token == EOF || token == Semicolon || distance > maxLookahead:
 			return false
 		case brackets > 0:
 		case token == Dot:

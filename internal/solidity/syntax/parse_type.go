@@ -30,6 +30,7 @@ func (p *parser) elementary() *Expr {
 	start, word := p.start(), p.word()
 	if p.next(); p.token == kwPayable && word == "address" {
 		p.next()
+		p.needs(V(5, 0))
 	}
 	name := p.newExpr(ElementaryType, start)
 	name.Text = word

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +15,8 @@ const (
 	// MaxDepth bounds nesting, so that no later pass can exhaust its stack. solc stops at 1,200.
 	MaxDepth  = 2000
 	maxErrors = 100
+	// maxLookahead bounds, in tokens, the search for what tells two productions apart.
+	maxLookahead = 512
 )
 
 // parser reads by recursive descent. After an error it sees only EOF, so that every
@@ -25,8 +29,14 @@ type parser struct {
 	token   Token // lexemes[index].token, or EOF after an error
 	failed  bool
 	depth   int
+	inExpr  bool
+
+	flaws      []source.Span
+	mistakes   int // counts errors, also past the last one kept
+	afterBlock int // the index that follows the last block read
 
 	sawPragma, sawOldSyntax bool
+	groupedPowersLeft       bool
 
 	exprs     slab.Of[Expr]
 	stmts     slab.Of[Stmt]
@@ -57,19 +67,60 @@ var lexemePool = sync.Pool{New: func() any { return new([]lexeme) }}
 func Parse(src *source.File) *File {
 	buffer, _ := lexemePool.Get().(*[]lexeme)
 	defer lexemePool.Put(buffer)
-	*buffer = lex(src.Text, (*buffer)[:0])
+	var flaws []source.Span
+	*buffer, flaws = lex(src.Text, (*buffer)[:0])
 
-	p := &parser{file: &File{Source: src, DirectionMarks: directionMarks(src.Text)}, text: src.Text, lexemes: *buffer}
-	p.seek(0)
-	for p.token != EOF {
+	read := func(version Version) *parser {
+		p := &parser{file: &File{Source: src, Version: version, Bound: unbounded}, text: src.Text, lexemes: *buffer, flaws: flaws}
+		p.sourceUnit()
+		return p
+	}
+	p := read(0)
+	if p.groupedPowersLeft && p.file.Version >= V(8, 0) { // the version came to light too late
+		p = read(p.file.Version)
+	}
+	p.file.DirectionMarks = directionMarks(src.Text)
+	return p.file
+}
+
+func (p *parser) sourceUnit() {
+	for p.seek(0); !p.endsInDocumentation() && p.token != EOF; {
 		start := p.index
-		p.topLevel()
-		if p.failed {
+		if p.topLevel(); p.failed {
 			p.skipDeclaration(start)
 		}
 	}
 	p.settleVersion()
-	return p.file
+	p.reportFlaws()
+}
+
+// endsInDocumentation reports whether a "/**" that is never closed comes next, which 0.4 takes for the end of the file.
+func (p *parser) endsInDocumentation() bool {
+	for i, flaw := range p.flaws {
+		isNext := p.file.IsBefore(V(5, 0)) && p.lexemes[p.index-1].end <= flaw.Start && flaw.Start < p.start()
+		if isNext && strings.HasPrefix(p.text[flaw.Start:], "/**") {
+			p.flaws = p.flaws[:i]
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) reportFlaws() {
+	if len(p.flaws) == 0 {
+		return
+	}
+	var errors []Error
+	for _, flaw := range p.flaws {
+		message := "this comment is never closed"
+		if text := p.text[flaw.Start:flaw.End]; text[0] != '/' {
+			message = "unexpected " + quoted(text)
+		}
+		errors = append(errors, Error{flaw.Start, message})
+	}
+	errors = append(errors, p.file.Errors...)
+	slices.SortStableFunc(errors, func(a, b Error) int { return cmp.Compare(a.Offset, b.Offset) })
+	p.file.Errors = errors[:min(len(errors), maxErrors)]
 }
 
 func (p *parser) seek(index int) {
@@ -154,12 +205,22 @@ func (p *parser) anyWord() string {
 // enter counts one level of nesting; the caller restores depth.
 func (p *parser) enter() {
 	if p.depth++; p.depth > MaxDepth {
+		p.tooDeep()
+	}
+}
+
+func (p *parser) tooDeep() {
+	if !p.failed {
 		p.stop(fmt.Sprintf("code is nested more than %d levels deep", MaxDepth))
 	}
 }
 
 func (p *parser) fail(expected string) {
-	if !p.failed {
+	switch {
+	case p.failed:
+	case len(p.file.Errors) == maxErrors:
+		p.stop("") // not kept, so not worth wording
+	default:
 		p.stop("expected " + expected + ", found " + p.found())
 	}
 }
@@ -172,22 +233,24 @@ func (p *parser) stop(message string) {
 }
 
 func (p *parser) found() string {
-	const longest = 24
-	word := p.word()
-	switch {
-	case p.token == EOF:
+	switch p.token {
+	case EOF:
 		return "the end of the file"
-	case p.token == Illegal && strings.HasPrefix(word, "/*"):
-		return "a comment that is never closed"
-	case p.token == Illegal && strings.ContainsAny(word, `"'`):
+	case Illegal:
 		return "a string that is never closed"
 	}
+	return quoted(p.word())
+}
+
+func quoted(word string) string {
+	const longest = 24
 	return fmt.Sprintf("%+q", word[:min(len(word), longest)])
 }
 
 func (p *parser) report(offset int32, message string) {
+	p.mistakes++
 	errors := p.file.Errors
 	if len(errors) < maxErrors && (len(errors) == 0 || errors[len(errors)-1].Offset < offset) {
-		p.file.Errors = append(errors, Error{offset, message})
+		p.file.Errors = append(p.file.Errors, Error{offset, message})
 	}
 }

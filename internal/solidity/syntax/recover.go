@@ -28,7 +28,7 @@ func (p *parser) startsMember() bool {
 // skipStatement moves past the statement or member that began at start and failed.
 func (p *parser) skipStatement(start int) {
 	failedAt := p.index
-	p.seek(start)
+	p.seek(max(start, p.afterBlock)) // passing again over each block of a deep nest would take quadratic time
 	for braces := 0; p.token != EOF; p.next() {
 		if p.index > start && p.index >= failedAt && p.startsMember() {
 			return
@@ -44,7 +44,7 @@ func (p *parser) skipStatement(start int) {
 				p.next()
 				return
 			}
-		case Semicolon:
+		case Semicolon, Illegal: // an unclosed string has swallowed the semicolon
 			if braces == 0 && p.index >= failedAt {
 				p.next()
 				return
@@ -76,32 +76,19 @@ func (p *parser) skipTo(body Token) {
 }
 
 // reopens reports whether the '}' just read closed its contract too early, as a stray brace does:
-// what follows is a member with a visibility, which no free function has.
+// more code follows, and then a '}' that nothing opened.
 func (p *parser) reopens() bool {
-	if p.token != kwFunction && p.token != kwModifier {
-		return false
-	}
-	for distance := 1; ; distance++ {
-		switch p.peek(distance) {
-		case kwPublic, kwPrivate:
-			return true
-		case kwExternal, kwInternal: // these may belong to a parameter's function type
-			return p.peek(distance-1) == RParen && !p.withinParens(distance)
-		case LBrace, Semicolon, EOF:
-			return p.token == kwModifier
+	resume := p.index
+	defer p.seek(resume)
+	for braces := 0; p.token != EOF && !p.startsUnit(); p.next() {
+		switch p.token {
+		case LBrace:
+			braces++
+		case RBrace:
+			if braces--; braces < 0 {
+				return p.index > resume
+			}
 		}
 	}
-}
-
-func (p *parser) withinParens(distance int) bool {
-	open := 0
-	for d := range distance {
-		switch p.peek(d) {
-		case LParen:
-			open++
-		case RParen:
-			open--
-		}
-	}
-	return open > 0
+	return false
 }

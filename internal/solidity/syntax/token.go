@@ -8,8 +8,9 @@ type Token uint8
 
 // The tokens.
 const (
-	EOF Token = iota
-	Illegal
+	EOF     Token = iota
+	Illegal       // a string that is never closed
+	flaw          // never reaches the parser
 	Number
 	String
 

@@ -8,7 +8,9 @@ import "github.com/assay-scan/assay/internal/source"
 type File struct {
 	Source *source.File
 	// Version is the oldest compiler that the file's pragmas allow, or a guess from its syntax.
-	Version   Version
+	Version Version
+	// Bound is the first compiler that is too new for its pragmas.
+	Bound     Version
 	Imports   []*Import
 	Contracts []*Contract
 	Members   // free functions, constants and types

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -14,45 +15,71 @@ func V(minor, patch int) Version { return Version(minor*1000 + patch) }
 
 func (v Version) String() string { return fmt.Sprintf("0.%d.%d", v/1000, v%1000) }
 
-// oldestAllowed returns the lower bound of a version pragma, such as ">=0.4.22<0.6.0 || ^0.7".
-func oldestAllowed(constraint string) Version {
-	oldest := Version(-1)
+const unbounded = Version(math.MaxInt32)
+
+// allowed returns the oldest version that a pragma such as ">=0.4.22<0.6.0 || ^0.7" allows, and the first past all that it does.
+func allowed(constraint string) (oldest, bound Version) {
+	oldest = unbounded
 	constraint = strings.ReplaceAll(constraint, " .", ".") // formatters write "^ 0.4 .8", and solc accepts it
 	for alternative := range strings.SplitSeq(constraint, "||") {
-		var bound Version
-		upper, strict := false, false
-		for rest := alternative; rest != ""; {
-			number := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789."))]
-			if number == "" {
-				upper = upper || rest[0] == '<' || rest[0] == '-'
-				strict = rest[0] == '>' || strict && rest[0] != '='
-				rest = rest[1:]
-				continue
+		low, high := Version(0), unbounded
+		for rest := alternative; ; {
+			start := strings.IndexAny(rest, "0123456789")
+			if start < 0 {
+				break
 			}
-			if !upper {
-				bound = max(bound, parseVersion(number, strict))
+			operator := strings.Trim(rest[:start], " \t\r\n\"'v=xX*")
+			inclusive := strings.Contains(rest[:start], "=") || operator == "-"
+			end := len(rest) - len(strings.TrimLeft(rest[start:], "0123456789."))
+			first, past := versionRange(rest[start:end])
+			switch rest = rest[end:]; {
+			case operator == ">" && inclusive, operator == "" && strings.HasPrefix(strings.TrimLeft(rest, " xX*."), "-"):
+				low = max(low, first)
+			case operator == ">":
+				low = max(low, past)
+			case operator == "<" && !inclusive:
+				high = min(high, first)
+			case operator == "<", operator == "-":
+				high = min(high, past)
+			case operator == "":
+				low, high = max(low, first), min(high, past)
+			default: // ^ and ~
+				low, high = max(low, first), min(high, max(past, V(int(first)/1000+1, 0)))
 			}
-			rest, upper, strict = rest[len(number):], false, false
 		}
-		if oldest < 0 || bound < oldest {
-			oldest = bound
-		}
+		oldest, bound = min(oldest, low), max(bound, high)
 	}
-	return oldest
+	return min(oldest, V(999, 0)), bound
 }
 
-func parseVersion(number string, strict bool) Version {
-	_, rest, _ := strings.Cut(number, ".")
+// versionRange returns the first version that a number such as 0.4 or 0.4.22 stands for, and the first past it.
+func versionRange(number string) (first, past Version) {
+	major, rest, _ := strings.Cut(number, ".")
 	minorText, patchText, _ := strings.Cut(rest, ".")
-	minor, _ := strconv.Atoi(minorText)
-	patch, err := strconv.Atoi(patchText)
+	minor, minorErr := strconv.ParseUint(minorText, 10, 8)
+	patch, patchErr := strconv.ParseUint(patchText, 10, 8)
 	switch {
-	case strict && err != nil:
-		return V(minor+1, 0)
-	case strict:
-		return V(minor, patch+1)
+	case major != "0":
+		return unbounded, unbounded
+	case minorErr != nil:
+		return 0, unbounded
+	case patchErr != nil:
+		return V(int(minor), 0), V(int(minor)+1, 0)
 	}
-	return V(minor, patch)
+	return V(int(minor), int(patch)), V(int(minor), int(patch)+1)
+}
+
+// IsBefore reports whether only compilers older than v can build the file.
+// Files joined into one may have pragmas that contradict each other; then the newer wins.
+func (f *File) IsBefore(v Version) bool { return f.Bound <= v && f.Version < v }
+
+// acceptNewWord reads a word that a later version gave a meaning, and that 0.4 code may use as a name.
+func (p *parser) acceptNewWord(word string, since Version) bool {
+	if p.file.IsBefore(V(5, 0)) || !p.acceptWord(word) {
+		return false
+	}
+	p.needs(since)
+	return true
 }
 
 // needs notes syntax that no compiler before v accepts.
