@@ -3,7 +3,7 @@ package slab
 
 const (
 	firstBlock = 16
-	lastBlock  = 512
+	lastBlock  = 128
 )
 
 // Of hands out zeroed values. A block is collected once none of its values is in use.

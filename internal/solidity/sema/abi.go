@@ -31,7 +31,14 @@ func (v *Variable) Signature() string { return signature(v.Name.Text, v.Getter()
 
 // Getter returns the type of a public variable's getter.
 func (v *Variable) Getter() *Type {
-	getter, value := &Type{Kind: FunctionType, External: true}, v.Type
+	if v.getter.Load() == nil {
+		v.getter.CompareAndSwap(nil, v.newGetter())
+	}
+	return v.getter.Load()
+}
+
+func (v *Variable) newGetter() *Type {
+	getter, value := &Type{Kind: FunctionType, External: true}, v.declaredType()
 	for ; value.Kind == Mapping || value.Kind == Array; value = value.Elem {
 		key := value.Key
 		if value.Kind == Array {
@@ -44,8 +51,8 @@ func (v *Variable) Getter() *Type {
 		return getter
 	}
 	for _, field := range value.Fields {
-		if field.Type.Kind != Mapping && field.Type.Kind != Array {
-			getter.Results = append(getter.Results, field.Type)
+		if t := field.declaredType(); t.Kind != Mapping && t.Kind != Array {
+			getter.Results = append(getter.Results, t)
 		}
 	}
 	return getter

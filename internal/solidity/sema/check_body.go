@@ -1,6 +1,10 @@
 package sema
 
-import "github.com/assay-scan/assay/internal/solidity/syntax"
+import (
+	"sync"
+
+	"github.com/assay-scan/assay/internal/solidity/syntax"
+)
 
 // Resolve resolves the function's modifiers and body, once. It is safe for concurrent use.
 func (f *Function) Resolve() {
@@ -8,7 +12,8 @@ func (f *Function) Resolve() {
 		if f.Body == nil && f.Modifiers == nil {
 			return
 		}
-		s := &scope{unit: f.Unit, contract: f.Contract, function: f, locals: make([]local, 0, 16)}
+		s, _ := scopes.Get().(*scope)
+		s.unit, s.contract, s.function = f.Unit, f.Contract, f
 		for _, modifier := range f.Modifiers {
 			s.resolvePath(modifier.Target)
 		}
@@ -20,8 +25,13 @@ func (f *Function) Resolve() {
 			s.checkAll(modifier.Args)
 		}
 		s.statement(f.Body)
+		s.unbind(0)
+		*s = scope{locals: s.locals}
+		scopes.Put(s)
 	})
 }
+
+var scopes = sync.Pool{New: func() any { return new(scope) }}
 
 func (s *scope) bindSignature(f *Function) {
 	for _, list := range [...][]*Variable{f.Params, f.Results} {
@@ -82,7 +92,7 @@ func (s *scope) statement(stmt *syntax.Stmt) {
 		s.statement(stmt.Body)
 		s.statement(stmt.Else)
 	}
-	s.locals = s.locals[:mark]
+	s.unbind(mark)
 }
 
 func (s *scope) declaration(stmt *syntax.Stmt) {
@@ -97,6 +107,9 @@ func (s *scope) declaration(stmt *syntax.Stmt) {
 		}
 		inferred := value
 		if value.Kind == Tuple {
+			if stmt.Vars[0] == nil && stmt.Vars[len(stmt.Vars)-1] != nil { // a leading gap takes all the surplus
+				i += max(len(value.Parts)-len(stmt.Vars), 0)
+			}
 			if inferred = UnknownType; i < len(value.Parts) {
 				inferred = value.Parts[i]
 			}

@@ -11,12 +11,16 @@ func (s *scope) call(e, outer *syntax.Expr) *Type {
 	s.checkAll(e.Args)
 	// In the old f.value(v)(args), the outer arguments choose f.
 	if setter := e.X; outer != nil && setter.Kind == syntax.MemberExpr && (setter.Text == "value" || setter.Text == "gas") {
-		if function := s.checkCallee(setter.X, outer); function.Kind == FunctionType || function.Kind == Unknown {
-			s.unit.info[setter.ID] = Info{returning(function), builtinMember("function", setter.Text)[0]}
-			return function
+		owner := s.checkCallee(setter.X, outer)
+		if owner.Kind == FunctionType || owner.Kind == Unknown {
+			s.unit.info[setter.ID] = Info{returning(owner), builtinMember("function", setter.Text)[0]}
+			return owner
 		}
+		s.unit.info[setter.ID] = s.memberOf(owner, setter, e)
+	} else {
+		s.checkCallee(e.X, e)
 	}
-	callee := s.checkCallee(e.X, e)
+	callee := s.unit.Info(e.X).Type
 	if builtin, ok := s.unit.info[e.X.ID].Ref.(*Builtin); ok {
 		if result := s.builtinResult(builtin, e); result != nil {
 			return result
@@ -44,7 +48,7 @@ func (s *scope) isOldLowLevelCall(callee *syntax.Expr) bool {
 }
 
 func (s *scope) builtinResult(builtin *Builtin, call *syntax.Expr) *Type {
-	var receiver, last *Type = UnknownType, UnknownType
+	receiver, last := UnknownType, UnknownType
 	if call.X.X != nil {
 		receiver = s.unit.Info(call.X.X).Type
 	}
@@ -67,7 +71,10 @@ func (s *scope) builtinResult(builtin *Builtin, call *syntax.Expr) *Type {
 		if len(call.Args) == 0 && receiver.Elem != nil {
 			return receiver.Elem
 		}
-		return Uint256
+		if s.unit.Version >= syntax.V(6, 0) {
+			return voidType
+		}
+		return Uint256 // the new length
 	case "value.wrap":
 		return named(receiver)
 	case "value.unwrap":
@@ -133,10 +140,12 @@ func InOrder(args []*syntax.Expr, params []*Variable) []*syntax.Expr {
 		return args
 	}
 	ordered := make([]*syntax.Expr, len(params))
+	byName := map[string]*syntax.Expr{}
+	for _, arg := range args {
+		byName[arg.Text] = arg.X
+	}
 	for i, param := range params {
-		if at := slices.IndexFunc(args, func(arg *syntax.Expr) bool { return arg.Text == param.Name.Text }); at >= 0 {
-			ordered[i] = args[at].X
-		}
+		ordered[i] = byName[param.Name.Text]
 	}
 	return ordered
 }

@@ -1,10 +1,6 @@
 package sema
 
-import (
-	"math/big"
-
-	"github.com/assay-scan/assay/internal/solidity/syntax"
-)
+import "github.com/assay-scan/assay/internal/solidity/syntax"
 
 // check resolves an expression and returns its type.
 func (s *scope) check(e *syntax.Expr) *Type { return s.checkCallee(e, nil) }
@@ -24,7 +20,7 @@ func (s *scope) checkCallee(e, call *syntax.Expr) *Type {
 	case syntax.IdentExpr:
 		info = s.identifier(e, call)
 	case syntax.MemberExpr:
-		info = s.member(e, call)
+		info = s.memberOf(s.check(e.X), e, call)
 	case syntax.CallExpr:
 		info.Type = s.call(e, call)
 	case syntax.OptionsExpr:
@@ -54,23 +50,33 @@ func (s *scope) plain(e *syntax.Expr) *Type {
 		return s.check(e.X)
 	case syntax.AssignExpr:
 		s.check(e.Y)
-		return s.check(e.X)
+		if target := s.check(e.X); target.Kind != Tuple {
+			return target
+		}
+		return voidType
 	case syntax.CondExpr:
 		s.check(e.X)
-		return mobile(CommonType(s.check(e.Args[0]), s.check(e.Args[1])))
+		return CommonType(s.check(e.Args[0]), s.check(e.Args[1]))
 	case syntax.IndexExpr:
 		return s.index(e)
 	case syntax.SliceExpr:
 		s.checkAll(e.Args)
 		return s.check(e.X)
 	case syntax.TupleExpr:
+		if len(e.Args) == 1 && e.Args[0] != nil {
+			return s.check(e.Args[0])
+		}
 		s.checkAll(e.Args)
 		return tupleOf(s.typesOf(e.Args))
 	case syntax.ArrayExpr:
 		s.checkAll(e.Args)
 		element := UnknownType
-		for _, t := range s.typesOf(e.Args) {
-			element = CommonType(element, mobile(t))
+		for i, arg := range e.Args {
+			if t := s.unit.Info(arg).Type; i == 0 {
+				element = mobile(t)
+			} else {
+				element = CommonType(element, t)
+			}
 		}
 		return &Type{Kind: Array, Elem: element, Length: int64(len(e.Args))}
 	case syntax.NewExpr:
@@ -159,10 +165,8 @@ func (s *scope) unary(e *syntax.Expr) Info {
 		return Info{Type: voidType}
 	case e.Op == syntax.Not:
 		return Info{Type: boolType}
-	case operand.Kind == Rational && e.Op == syntax.Sub:
-		return Info{Type: rational(new(big.Rat).Neg(operand.Value))}
-	case operand.Kind == Rational && e.Op == syntax.BitNot:
-		return Info{Type: rational(new(big.Rat).SetInt(new(big.Int).Not(operand.Value.Num())))}
+	case operand.Kind == Rational:
+		return Info{Type: rational(foldUnary(e.Op, operand.Value))}
 	}
 	return Info{Type: operand}
 }
@@ -178,7 +182,12 @@ func (s *scope) binary(e *syntax.Expr) Info {
 	case left.Kind == Rational && right.Kind == Rational:
 		return Info{Type: rational(fold(e.Op, left.Value, right.Value))}
 	case e.Op != syntax.Pow && e.Op != syntax.Shl && e.Op != syntax.Shr:
-		return Info{Type: mobile(CommonType(left, right))}
+		return Info{Type: CommonType(left, right)}
+	// 0.6 gave a power the type of its base, and 0.7 widened a literal on the left of a power or a shift.
+	case e.Op == syntax.Pow && s.unit.isBefore(syntax.V(6, 0)), left.Kind == Rational && s.unit.isBefore(syntax.V(7, 0)):
+		return Info{Type: CommonType(left, right)}
+	case left.Kind == Rational && left.Value.Sign() < 0:
+		return Info{Type: sized(Int, 256)}
 	case left.Kind == Rational:
 		return Info{Type: Uint256}
 	}

@@ -1,15 +1,19 @@
 package sema
 
-import (
-	"slices"
+import "github.com/assay-scan/assay/internal/solidity/syntax"
 
-	"github.com/assay-scan/assay/internal/solidity/syntax"
-)
-
-func (s *scope) member(e, call *syntax.Expr) Info {
-	owner := s.check(e.X)
-	own := s.membersOf(owner, s.unit.info[e.X.ID].Ref, e.Text)
-	symbol, skipped := s.choose(own, e, call, 0), 0
+// memberOf resolves e, whose left side has the type owner.
+func (s *scope) memberOf(owner *Type, e, call *syntax.Expr) Info {
+	var symbol Symbol
+	ownerRef, skipped := s.unit.info[e.X.ID].Ref, 0
+	switch {
+	case owner.Kind == Struct:
+		symbol = owner.field(e.Text)
+	case named(owner).Kind == Enum:
+		symbol = owner.Elem.field(e.Text)
+	default:
+		symbol = s.choose(s.membersOf(owner, ownerRef, e.Text), e, call, 0)
+	}
 	if owner.Kind < Meta && !s.takes(symbol, owner, call) {
 		if attached := s.choose(s.attached(owner, e.Text), e, call, 1); attached != nil {
 			symbol, skipped = attached, 1
@@ -31,6 +35,10 @@ func (s *scope) member(e, call *syntax.Expr) Info {
 	case *Builtin:
 		if symbol.Name == "type.min" || symbol.Name == "type.max" {
 			info.Type = owner.Elem
+		} else if owner.Kind == FixedBytes {
+			info.Type = sized(Uint, 8) // its length
+		} else if event, ok := ownerRef.(*Function); ok && event.Kind == syntax.Event {
+			info.Type = bytes32Type // its selector
 		}
 	}
 	return info
@@ -45,7 +53,7 @@ func (s *scope) takes(symbol Symbol, owner *Type, call *syntax.Expr) bool {
 		if owner.Kind == ContractType {
 			return call == nil || len(call.Args) == len(symbol.Getter().Parts)
 		}
-		return call == nil || symbol.Type.Kind == FunctionType
+		return call == nil || symbol.declaredType().Kind == FunctionType
 	case *Builtin:
 		switch symbol.Name {
 		case "address.transfer", "address.send":
@@ -66,10 +74,8 @@ func (s *scope) memberNotFound(e *syntax.Expr, owner *Type) {
 
 func (s *scope) membersOf(owner *Type, ref Symbol, name string) []Symbol {
 	switch owner.Kind {
-	case Struct:
-		return fieldNamed(owner, name)
 	case ContractType:
-		return orNamesakes(owner.Contract, func(c *Contract) []Symbol { return externalMembers(c, name) })
+		return owner.Contract.membersOrNamesakes(name, fromOutside)
 	case Address, Rational: // 0.4 takes any number for an address
 		return builtinMember("address", name)
 	case Array, Bytes, FixedBytes:
@@ -86,7 +92,7 @@ func (s *scope) membersOf(owner *Type, ref Symbol, name string) []Symbol {
 			return ref.names[name]
 		case *Builtin:
 			if ref.Name == "super" && s.contract != nil {
-				return inherited(s.contract.Linearization[1:], name, s.contract)
+				return s.contract.members(name, fromSuper)
 			}
 			return builtinMember(ref.Name, name)
 		}
@@ -94,50 +100,16 @@ func (s *scope) membersOf(owner *Type, ref Symbol, name string) []Symbol {
 	return nil
 }
 
-// orNamesakes turns to other contracts of the same name where one lacks a member: in files joined
-// into one, the nearest may not be the one that was imported.
-func orNamesakes(contract *Contract, members func(*Contract) []Symbol) []Symbol {
-	found := members(contract)
-	for _, symbol := range contract.Unit.names[contract.Name.Text] {
-		if namesake, ok := symbol.(*Contract); ok && found == nil && namesake != contract {
-			found = members(namesake)
-		}
-	}
-	return found
-}
-
-func externalMembers(contract *Contract, name string) (found []Symbol) {
-	for _, base := range contract.Linearization {
-		for _, symbol := range base.names[name] {
-			function, isFunction := symbol.(*Function)
-			variable, isVariable := symbol.(*Variable)
-			if (isFunction && function.IsPublic() || isVariable && variable.Visibility == syntax.Public) && !hiddenBy(found, symbol) {
-				found = append(found, symbol)
-			}
-		}
-	}
-	return found
-}
-
 func (s *scope) staticMembers(t *Type, name string) []Symbol {
 	switch t.Kind {
 	case ContractType:
-		return orNamesakes(t.Contract, func(c *Contract) []Symbol { return inherited(c.Linearization, name, c) })
-	case Enum:
-		return fieldNamed(t, name)
+		return t.Contract.membersOrNamesakes(name, fromWithin)
 	case ValueType:
 		return builtinMember("value", name)
 	case Bytes:
 		return builtinMember("bytes", name)
 	case String:
 		return builtinMember("string", name)
-	}
-	return nil
-}
-
-func fieldNamed(t *Type, name string) []Symbol {
-	if i := slices.IndexFunc(t.Fields, func(field *Variable) bool { return field.Name.Text == name }); i >= 0 {
-		return []Symbol{t.Fields[i]}
 	}
 	return nil
 }

@@ -25,7 +25,8 @@ func (s *scope) yulStatement(stmt *syntax.Stmt) {
 		s.function = function
 		s.bindSignature(function)
 		s.yulStatement(function.Body)
-		s.function, s.locals = outer, s.locals[:mark]
+		s.function = outer
+		s.unbind(mark)
 	}
 	for _, child := range stmt.List {
 		s.yulStatement(child)
@@ -33,7 +34,7 @@ func (s *scope) yulStatement(stmt *syntax.Stmt) {
 	stmt.X.Walk(s.yulExpr)
 	s.yulStatement(stmt.Body)
 	s.yulStatement(stmt.Else)
-	s.locals = s.locals[:mark]
+	s.unbind(mark)
 }
 
 // declareYulFunctions binds a block's functions, which are visible in all of it.
@@ -58,11 +59,8 @@ func (s *scope) yulExpr(e *syntax.Expr) {
 	case syntax.NumberExpr:
 		info.Type = numberType(e)
 	case syntax.YulCall:
-		for i := len(s.locals) - 1; i >= 0; i-- {
-			if function, ok := s.locals[i].meanings[0].(*Function); ok && s.locals[i].name == e.Text {
-				info.Ref = function
-				return
-			}
+		if function, ok := s.choose(s.local(e.Text), e, nil, 0).(*Function); ok {
+			info.Ref = function
 		}
 	case syntax.YulIdent:
 		base, _, _ := strings.Cut(e.Text, ".")

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"cmp"
 	"math/big"
 	"strings"
 
@@ -28,8 +29,8 @@ func numberType(e *syntax.Expr) *Type {
 	}
 	t := rational(e.Number())
 	if digits, isHex := strings.CutPrefix(e.Text, "0x"); isHex && t.Kind == Rational {
-		t.Bits = 4 * len(digits) // decides which bytesN it converts to
-		if len(digits) == 40 {
+		t.Bits = 4 * (len(digits) - strings.Count(digits, "_")) // decides which bytesN it converts to
+		if t.Bits == addressType.Bits {
 			t.Kind = Address
 		}
 	}
@@ -37,7 +38,7 @@ func numberType(e *syntax.Expr) *Type {
 }
 
 func rational(value *big.Rat) *Type {
-	if value == nil || value.Num().BitLen() > longestRational || value.Denom().BitLen() > longestRational {
+	if value == nil || value.Num().BitLen() > longestRational || !value.IsInt() && value.Denom().BitLen() > longestRational {
 		return Uint256
 	}
 	return &Type{Kind: Rational, Value: value}
@@ -61,6 +62,22 @@ func fold(op syntax.Token, a, b *big.Rat) *big.Rat {
 		return result.Sub(a, b)
 	case op == syntax.Mul:
 		return result.Mul(a, b)
+	case op == syntax.Mod && b.Sign() != 0:
+		result.Quo(a, b)
+		result.SetInt(new(big.Int).Quo(result.Num(), result.Denom()))
+		return result.Sub(a, result.Mul(result, b))
+	}
+	return nil
+}
+
+func foldUnary(op syntax.Token, a *big.Rat) *big.Rat {
+	switch op {
+	case syntax.Add:
+		return a
+	case syntax.Sub:
+		return new(big.Rat).Neg(a)
+	case syntax.BitNot:
+		return new(big.Rat).SetInt(new(big.Int).Not(a.Num()))
 	}
 	return nil
 }
@@ -106,31 +123,72 @@ func foldIntegers(op syntax.Token, a, b *big.Int) *big.Int {
 	return nil
 }
 
-// constant evaluates an array's length or a layout's base, which may name constants. It returns nil if it cannot.
-func (u *Unit) constant(e *syntax.Expr, depth int) *big.Rat {
-	const deepest = 16 // ends a cycle of constants
+// notConstant marks a variable whose value could not be worked out.
+var notConstant = new(big.Rat)
+
+// constant evaluates an array's length or a layout's base, which may name constants; waiting
+// counts those that led here. It returns nil if it cannot.
+func (u *Unit) constant(e *syntax.Expr, waiting int) *big.Rat {
 	e = e.Unparen()
 	info := u.Info(e)
-	if info.Type.Value != nil || depth > deepest {
+	if info.Type.Kind == Rational {
 		return info.Type.Value
 	}
 	if variable, ok := info.Ref.(*Variable); ok && variable.Mutability == syntax.Constant && variable.Value != nil {
-		variable.checkValue()
-		return variable.Unit.constant(variable.Value, depth+1)
+		return variable.constantValue(waiting)
 	}
+	var value *big.Rat
 	switch {
 	case e.Kind == syntax.BinaryExpr:
-		a, b := u.constant(e.X, depth+1), u.constant(e.Y, depth+1)
-		if a == nil || b == nil {
-			return nil
+		if a := u.constant(e.X, waiting); a != nil {
+			if b := u.constant(e.Y, waiting); b != nil {
+				value = fold(e.Op, a, b)
+			}
 		}
-		if value := fold(e.Op, a, b); rational(value).Kind == Rational {
-			return new(big.Rat).SetInt(new(big.Int).Quo(value.Num(), value.Denom()))
+	case e.Kind == syntax.UnaryExpr:
+		if operand := u.constant(e.X, waiting); operand != nil {
+			value = foldUnary(e.Op, operand)
 		}
-	case e.Kind == syntax.CallExpr && len(e.Args) == 1 && e.X.Text == "erc7201" && e.Args[0].Kind == syntax.StringExpr:
-		return new(big.Rat).SetInt(NamespaceSlot(e.Args[0].Bytes()))
-	case e.Kind == syntax.CallExpr && len(e.Args) == 1 && e.X.Kind == syntax.ElementaryType:
-		return u.constant(e.Args[0], depth+1)
+	case e.Kind != syntax.CallExpr || len(e.Args) != 1:
+	case e.X.Text == "erc7201":
+		if id := u.constantString(e.Args[0]); id != nil {
+			value = new(big.Rat).SetInt(NamespaceSlot(id.Bytes()))
+		}
+	case e.X.Kind == syntax.ElementaryType:
+		value = u.constant(e.Args[0], waiting)
+	}
+	if rational(value).Kind != Rational {
+		return nil
+	}
+	return new(big.Rat).SetInt(new(big.Int).Quo(value.Num(), value.Denom())) // typed division truncates
+}
+
+// constantValue remembers its answer, since a chain of constants that each name the last twice would take exponential time.
+func (v *Variable) constantValue(waiting int) *big.Rat {
+	value := v.constant.Load()
+	if value == nil && waiting < mostWaiting { // the limit ends a cycle
+		v.checkValue()
+		value = cmp.Or(v.Unit.constant(v.Value, waiting+1), notConstant)
+		v.constant.Store(value)
+	}
+	if value == notConstant {
+		return nil
+	}
+	return value
+}
+
+// constantString returns the literal that e is, or names through constants, or nil.
+func (u *Unit) constantString(e *syntax.Expr) *syntax.Expr {
+	for range mostWaiting {
+		if e = e.Unparen(); e.Kind == syntax.StringExpr {
+			return e
+		}
+		variable, ok := u.Info(e).Ref.(*Variable)
+		if !ok || variable.Value == nil {
+			break
+		}
+		variable.checkValue()
+		u, e = variable.Unit, variable.Value
 	}
 	return nil
 }

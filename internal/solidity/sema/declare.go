@@ -12,8 +12,10 @@ import (
 func Declare(files []*project.File) []*Unit {
 	units := make([]*Unit, len(files))
 	byFile := make(map[*project.File]*Unit, len(files))
+	waiting := new(int)
 	for i, file := range files {
 		units[i] = newUnit(file)
+		units[i].waiting = waiting
 		byFile[file] = units[i]
 	}
 	for _, unit := range units {
@@ -24,7 +26,7 @@ func Declare(files []*project.File) []*Unit {
 	mergeImports(units)
 	for _, unit := range units {
 		for _, contract := range unit.Contracts {
-			contract.linearize()
+			contract.linearize(0)
 		}
 	}
 	// Each step needs the one before it to be done everywhere.
@@ -51,7 +53,7 @@ func newUnit(file *project.File) *Unit {
 		contract.Type = &Type{Kind: ContractType, Bits: 160, Contract: contract}
 		unit.declare(&contract.Members, &decl.Members, contract)
 		unit.Contracts = append(unit.Contracts, contract)
-		unit.add(decl.Name.Text, contract)
+		unit.add(decl.Name.Text, contract, decl.Name.Start)
 	}
 	return unit
 }
@@ -61,13 +63,15 @@ func (u *Unit) declare(into *Members, decls *syntax.Members, contract *Contract)
 	into.names = make(map[string][]Symbol, count)
 	// Most names have one meaning, so their lists are cut from one array.
 	symbols := make([]Symbol, 0, count)
-	add := func(name string, symbol Symbol) {
-		symbols = append(symbols, symbol)
-		meanings := slices.Clip(symbols[len(symbols)-1:])
-		if known := into.names[name]; known != nil {
-			meanings = append(known, symbol) //nolint:gocritic // known has no room, so this copies
+	add := func(name syntax.Name, symbol Symbol) {
+		if known := into.names[name.Text]; known == nil {
+			word, bit := filterBit(name.Text)
+			into.filter[word] |= bit
+			symbols = append(symbols, symbol)
+			into.names[name.Text] = slices.Clip(symbols[len(symbols)-1:])
+		} else if u.hasRoom(known, name.Text, name.Start) {
+			into.names[name.Text] = append(known, symbol)
 		}
-		into.names[name] = meanings
 	}
 	functions := make([]Function, len(decls.Functions))
 	into.Functions = make([]*Function, len(functions))
@@ -75,19 +79,35 @@ func (u *Unit) declare(into *Members, decls *syntax.Members, contract *Contract)
 		function := &functions[i]
 		function.Function, function.Unit, function.Contract = decl, u, contract
 		if into.Functions[i] = function; decl.Kind == syntax.PlainFunction || decl.Kind >= syntax.Modifier {
-			add(decl.Name.Text, function)
+			add(decl.Name, function)
 		}
 	}
 	into.Variables = u.newVariables(decls.Variables, contract)
 	for _, variable := range into.Variables {
-		add(variable.Name.Text, variable)
+		add(variable.Name, variable)
 	}
 	for _, decl := range decls.Types {
-		kind := [...]Kind{syntax.StructDecl: Struct, syntax.EnumDecl: Enum, syntax.ValueTypeDecl: ValueType}[decl.Kind]
-		declared := &Type{Kind: kind, Bits: 8, Decl: decl, Contract: contract, Fields: u.newVariables(decl.Fields, contract), unit: u}
+		declared := u.newType(decl, contract)
 		into.Types = append(into.Types, declared)
-		add(decl.Name.Text, declared)
+		add(decl.Name, declared)
 	}
+}
+
+func (u *Unit) newType(decl *syntax.TypeDecl, contract *Contract) *Type {
+	kind := [...]Kind{syntax.StructDecl: Struct, syntax.EnumDecl: Enum, syntax.ValueTypeDecl: ValueType}[decl.Kind]
+	t := &Type{Kind: kind, Bits: 8, Decl: decl, Contract: contract, Fields: u.newVariables(decl.Fields, contract), declared: &declaredType{unit: u}}
+	if len(t.Fields) > few {
+		t.declared.fields = make(map[string]Symbol, len(t.Fields))
+	}
+	for _, field := range t.Fields {
+		if kind == Enum {
+			field.Type = t
+		}
+		if t.declared.fields != nil {
+			t.declared.fields[field.Name.Text] = field
+		}
+	}
+	return t
 }
 
 func (u *Unit) newVariables(decls []*syntax.Variable, contract *Contract) []*Variable {
@@ -100,13 +120,20 @@ func (u *Unit) newVariables(decls []*syntax.Variable, contract *Contract) []*Var
 }
 
 // add reports whether the meaning is new.
-func (m *Members) add(name string, symbol Symbol) bool {
-	known := m.names[name]
-	if slices.Contains(known, symbol) {
+func (u *Unit) add(name string, symbol Symbol, at int32) bool {
+	known := u.names[name]
+	if slices.Contains(known, symbol) || !u.hasRoom(known, name, at) {
 		return false
 	}
-	m.names[name] = append(slices.Clip(known), symbol)
+	u.names[name] = append(slices.Clip(known), symbol)
 	return true
+}
+
+func (u *Unit) hasRoom(meanings []Symbol, name string, at int32) bool {
+	if len(meanings) >= mostMeanings {
+		u.problem(at, pastLimit("declarations of '"+name+"'", mostMeanings))
+	}
+	return len(meanings) < mostMeanings
 }
 
 func (s *scope) typeMembers(members *Members, _ *syntax.Members) {
@@ -119,9 +146,7 @@ func (s *scope) typeMembers(members *Members, _ *syntax.Members) {
 			declared.Bits = declared.Elem.Bits
 		}
 		for _, field := range declared.Fields {
-			if field.Type = declared; declared.Kind == Struct {
-				field.Type = s.typeOf(field.Variable.Type)
-			}
+			field.declaredType()
 		}
 	}
 	for _, variable := range members.Variables {
@@ -135,11 +160,13 @@ func (s *scope) typeMembers(members *Members, _ *syntax.Members) {
 // declaredType is lazy because the length of an array type may name a constant that is declared later.
 func (v *Variable) declaredType() *Type {
 	if v.Type == nil {
-		if v.typing {
+		if v.typing || *v.Unit.waiting >= mostWaiting {
 			return UnknownType
 		}
 		v.typing = true
+		*v.Unit.waiting++
 		v.Type = (&scope{unit: v.Unit, contract: v.Contract}).typeOf(v.Variable.Type)
+		*v.Unit.waiting--
 	}
 	return v.Type
 }
@@ -166,6 +193,10 @@ func (s *scope) newLocal(decl *syntax.Variable, index int) *Variable {
 	if decl.Type != nil {
 		variable.Type = s.typeOf(decl.Type)
 	}
+	// A contract has no data location, so in files joined into one this names a struct of the same name.
+	if variable.Type.Kind == ContractType && decl.Location != syntax.DefaultLocation {
+		variable.Type = (&scope{unit: s.unit, contract: s.contract, excluded: variable.Type.Contract}).typeOf(decl.Type)
+	}
 	variable.Pointer = decl.Location == syntax.Storage || variable.Type.Kind == Mapping
 	return variable
 }
@@ -184,13 +215,17 @@ func (s *scope) checkValues(members *Members, _ *syntax.Members) {
 		s.checkAll(base.Args)
 	}
 	if s.contract.Layout != nil {
-		s.check(s.contract.Layout)
+		if s.check(s.contract.Layout); s.unit.constant(s.contract.Layout, 0) == nil {
+			s.unit.problem(s.contract.Layout.Start, "the base of this layout could not be worked out")
+		}
 	}
 }
 
 func (v *Variable) checkValue() {
-	if !v.checking {
+	if !v.checking && *v.Unit.waiting < mostWaiting {
 		v.checking = true
+		*v.Unit.waiting++
 		(&scope{unit: v.Unit, contract: v.Contract}).check(v.Value)
+		*v.Unit.waiting--
 	}
 }

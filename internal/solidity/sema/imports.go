@@ -1,15 +1,45 @@
 package sema
 
-import "github.com/assay-scan/assay/internal/solidity/syntax"
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/assay-scan/assay/internal/solidity/syntax"
+)
 
 // mergeImports copies imported names into each file's scope. A file's own names stay first, and so win.
 func mergeImports(units []*Unit) {
 	order, cyclic := importsFirst(units)
-	for changed := true; changed; changed = changed && cyclic {
+	// In a cycle, each later round copies only what the exporter has gained since the last.
+	gained, copied, total := map[*Unit][]string{}, map[*syntax.Import]int{}, 0
+	for first, changed := true, true; changed; first, changed = false, changed && cyclic {
 		changed = false
 		for _, unit := range order {
-			for i, imported := range unit.imports {
-				changed = unit.merge(unit.File.Tree.Imports[i], imported) || changed
+			note := func(name string) {
+				if changed, total = true, total+1; cyclic {
+					gained[unit] = append(gained[unit], name)
+				}
+			}
+			for i, from := range unit.imports {
+				// A project joined into one file keeps its imports, and their aliases still apply.
+				directive, from := unit.File.Tree.Imports[i], cmp.Or(from, unit)
+				if from.Version > unit.Version {
+					unit.Version, changed = from.Version, true
+				}
+				news := gained[from][copied[directive]:]
+				if cyclic {
+					copied[directive] += len(news)
+				}
+				switch {
+				case total > mostImported:
+					unit.problem(directive.Start, pastLimit("imported names in the program", mostImported))
+				case first:
+					unit.merge(directive, from, maps.Keys(from.names), note)
+				case len(news) > 0:
+					unit.merge(directive, from, slices.Values(news), note)
+				}
 			}
 		}
 	}
@@ -35,34 +65,35 @@ func importsFirst(units []*Unit) (order []*Unit, cyclic bool) {
 	return order, cyclic
 }
 
-func (u *Unit) merge(directive *syntax.Import, from *Unit) (changed bool) {
-	if from == nil {
-		from = u // a project joined into one file keeps its imports, and their aliases still apply
-	}
-	if from.Version > u.Version {
-		u.Version, changed = from.Version, true
-	}
+// merge carries out a directive, copying names if it lists none itself, and notes each name that gains a meaning.
+func (u *Unit) merge(directive *syntax.Import, from *Unit, names iter.Seq[string], note func(name string)) {
 	copyName := func(name, alias string) {
-		meanings := from.names[name]
-		if u.names[alias] == nil && meanings != nil {
-			u.names[alias], changed = meanings, true
-			return
-		}
-		for _, symbol := range meanings {
-			changed = u.add(alias, symbol) || changed
+		meanings, known := from.names[name], u.names[alias]
+		switch {
+		case meanings == nil, slices.Equal(known, meanings):
+		case known == nil:
+			u.names[alias] = meanings
+			note(alias)
+		default:
+			for _, symbol := range meanings {
+				if u.add(alias, symbol, directive.Start) {
+					note(alias)
+				}
+			}
 		}
 	}
 	switch {
 	case directive.Alias != "":
-		return u.add(directive.Alias, from) || changed
+		if u.add(directive.Alias, from, directive.Start) {
+			note(directive.Alias)
+		}
 	case directive.Symbols != nil:
 		for _, symbol := range directive.Symbols {
 			copyName(symbol.Name, symbol.Alias)
 		}
 	case from != u:
-		for name := range from.names {
+		for name := range names {
 			copyName(name, name)
 		}
 	}
-	return changed
 }

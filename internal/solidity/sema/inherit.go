@@ -7,7 +7,8 @@ import (
 )
 
 // linearize orders a contract's bases by C3. Solidity lists them most basic first, the reverse of Python.
-func (c *Contract) linearize() {
+// depth counts the heirs that wait on it.
+func (c *Contract) linearize(depth int) {
 	if c.Linearization != nil {
 		return
 	}
@@ -22,13 +23,24 @@ func (c *Contract) linearize() {
 		case base.linearizing:
 			c.MissingBase = true
 			c.Unit.problem(named.Start, c.Name.Text+" inherits from itself")
+		case len(direct) == mostAncestors, depth == mostAncestors && base.Linearization == nil:
+			c.tooManyAncestors()
 		default:
-			base.linearize()
+			base.linearize(depth + 1)
 			c.MissingBase = c.MissingBase || base.MissingBase
 			direct, lists = append(direct, base), append(lists, base.Linearization)
 		}
 	}
 	c.Linearization, c.linearizing = mergeC3(c, append(lists, direct)), false
+	if len(c.Linearization) > 1+mostAncestors {
+		c.Linearization = []*Contract{c}
+		c.tooManyAncestors()
+	}
+}
+
+func (c *Contract) tooManyAncestors() {
+	c.MissingBase = true
+	c.Unit.problem(c.Name.Start, pastLimit("ancestors", mostAncestors))
 }
 
 // mergeC3 takes the first head where no order is consistent, so that such code can still be read.
@@ -65,8 +77,9 @@ func mergeC3(contract *Contract, lists [][]*Contract) []*Contract {
 }
 
 // Override returns the function or modifier that runs when code in c calls function by its plain name.
+// Before 0.6 even a private one can be overridden, and later none can share its signature.
 func (c *Contract) Override(function *Function) *Function {
-	if function.Contract == nil || function.Contract == c || function.Contract.Kind == syntax.Library || function.Visibility == syntax.Private {
+	if function.Contract == nil || function.Contract == c || function.Contract.Kind == syntax.Library {
 		return function
 	}
 	return implementation(c.Linearization, function)
@@ -112,9 +125,13 @@ func (c *Contract) Interface() (functions []*Function, getters []*Variable) {
 			if !function.IsPublic() {
 				continue
 			}
-			switch place, ok := taken[function.Signature()]; {
+			signature := function.Signature()
+			if function.Kind != syntax.PlainFunction {
+				signature = function.Name.Text // apart from a plain function named fallback or receive
+			}
+			switch place, ok := taken[signature]; {
 			case !ok:
-				taken[function.Signature()], functions = len(functions), append(functions, function)
+				taken[signature], functions = len(functions), append(functions, function)
 			case place >= 0 && functions[place].Body == nil:
 				functions[place] = function
 			}

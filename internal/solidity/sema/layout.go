@@ -54,6 +54,7 @@ type packer struct {
 	used int // bytes of the present slot
 	// structs remembers sizes, since one struct may hold another many times over, or by mistake itself.
 	structs map[*Type]uint256.Int
+	depth   int // of structs within structs
 }
 
 func (p *packer) place(variable *Variable) Placed {
@@ -87,13 +88,16 @@ func (t *Type) packedSize() int {
 func (p *packer) slots(t *Type) (count uint256.Int) {
 	switch {
 	case t.Kind == Array && t.Length != Dynamic:
+		if count.SetUint64(uint64(t.Length)); t.Value != nil {
+			count.SetFromBig(t.Value.Num())
+		}
 		if size := t.Elem.packedSize(); size < 32 {
 			perSlot := uint64(32 / size)
-			return *count.SetUint64((uint64(t.Length) + perSlot - 1) / perSlot)
+			return *count.Div(count.AddUint64(&count, perSlot-1), uint256.NewInt(perSlot))
 		}
 		each := p.slots(t.Elem)
-		return *count.Mul(&each, uint256.NewInt(uint64(t.Length)))
-	case t.Kind == Struct:
+		return *count.Mul(&count, &each)
+	case t.Kind == Struct && p.depth < syntax.MaxDepth: // solc refuses more than 256
 		if known, ok := p.structs[t]; ok {
 			return known
 		}
@@ -101,7 +105,7 @@ func (p *packer) slots(t *Type) (count uint256.Int) {
 			p.structs = map[*Type]uint256.Int{}
 		}
 		p.structs[t] = *uint256.NewInt(1)
-		fields := packer{structs: p.structs}
+		fields := packer{structs: p.structs, depth: p.depth + 1}
 		for _, field := range t.Fields {
 			fields.place(field)
 		}

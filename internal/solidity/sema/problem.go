@@ -2,9 +2,22 @@ package sema
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 )
+
+// These limits, far past real code, keep the time of resolution in step with the size of the source.
+const (
+	mostMeanings  = 1024 // of one name in one scope
+	mostAncestors = 256
+	mostImported  = 1 << 22 // names copied from file to file, in all
+	mostWaiting   = 64      // constants defined one by another; solc stops at 32
+)
+
+func pastLimit(what string, limit int) string {
+	return fmt.Sprintf("more than %d %s: the rest are left out", limit, what)
+}
 
 // Problem is a name that could not be resolved, or a declaration that makes no sense.
 type Problem struct {

@@ -2,7 +2,6 @@ package sema
 
 import (
 	"math"
-	"slices"
 
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
@@ -13,27 +12,61 @@ type scope struct {
 	contract *Contract
 	function *Function
 	locals   []local // innermost last
-	excluded Symbol  // a contract is never its own base, though a base may share its name
+	// innermost holds 1 + the place in locals of each name, once there are many.
+	innermost map[string]int
+	excluded  Symbol // a contract is never its own base, though a base may share its name
 }
 
 type local struct {
 	name     string
 	meanings [1]Symbol
+	shadows  int // what innermost held for the name before
 }
 
 func (s *scope) bind(name string, symbol Symbol) {
-	s.locals = append(s.locals, local{name, [1]Symbol{symbol}})
+	s.locals = append(s.locals, local{name: name, meanings: [1]Symbol{symbol}})
+	from := len(s.locals) - 1
+	if s.innermost == nil {
+		if len(s.locals) <= 4*few {
+			return
+		}
+		s.innermost, from = map[string]int{}, 0
+	}
+	for i := from; i < len(s.locals); i++ {
+		bound := &s.locals[i]
+		bound.shadows, s.innermost[bound.name] = s.innermost[bound.name], i+1
+	}
 }
 
-// lookup returns the meanings of a name; there are several for an overloaded function.
-func (s *scope) lookup(name string) []Symbol {
-	for i := len(s.locals) - 1; i >= 0; i-- {
+// unbind drops all but the first count locals.
+func (s *scope) unbind(count int) {
+	for i := len(s.locals) - 1; i >= count && s.innermost != nil; i-- {
+		s.innermost[s.locals[i].name] = s.locals[i].shadows
+	}
+	clear(s.locals[count:]) // a pooled scope must not keep a program alive
+	s.locals = s.locals[:count]
+}
+
+func (s *scope) local(name string) []Symbol {
+	last := len(s.locals)
+	if s.innermost != nil {
+		last = s.innermost[name]
+	}
+	for i := last - 1; i >= 0; i-- {
 		if s.locals[i].name == name {
 			return s.locals[i].meanings[:]
 		}
 	}
+	return nil
+}
+
+// lookup returns the meanings of a name; there are several for an overloaded function.
+func (s *scope) lookup(name string) []Symbol {
+	if meanings := s.local(name); meanings != nil {
+		return meanings
+	}
 	if s.contract != nil {
-		if meanings := inherited(s.contract.Linearization, name, s.contract); meanings != nil {
+		if meanings := s.contract.members(name, byPlainName); meanings != nil {
 			return meanings
 		}
 	}
@@ -43,92 +76,72 @@ func (s *scope) lookup(name string) []Symbol {
 	return globals[name]
 }
 
-// inherited gathers the members of one name along a linearization, less those overridden or private to others.
-func inherited(order []*Contract, name string, viewer *Contract) (found []Symbol) {
-	for _, contract := range order {
-		meanings := contract.names[name]
-		if found == nil && len(meanings) == 1 && (contract == viewer || !isPrivate(meanings[0])) {
-			if found = meanings; !overloadable(meanings[0]) {
-				return found
-			}
-			continue
-		}
-		for _, symbol := range meanings {
-			if (contract == viewer || !isPrivate(symbol)) && !hiddenBy(found, symbol) {
-				found = append(slices.Clip(found), symbol)
-			}
-		}
-	}
-	return found
-}
-
-func overloadable(symbol Symbol) bool {
-	variable, isVariable := symbol.(*Variable)
-	_, isFunction := symbol.(*Function)
-	return isFunction || isVariable && variable.Unit.Version < syntax.V(5, 0)
-}
-
-func isPrivate(symbol Symbol) bool {
-	switch symbol := symbol.(type) {
-	case *Function:
-		return symbol.Visibility == syntax.Private
-	case *Variable:
-		return symbol.Visibility == syntax.Private
-	}
-	return false
-}
-
-func hiddenBy(found []Symbol, symbol Symbol) bool {
-	function, isFunction := symbol.(*Function)
-	return slices.ContainsFunc(found, func(nearer Symbol) bool {
-		other, ok := nearer.(*Function)
-		return ok == isFunction && (!ok || other.overrides(function))
-	})
-}
-
-// nearest chooses among namesakes, which files joined into one often have: the last declared before the use.
+// nearest chooses among namesakes, which files joined into one often have: a contract that extends
+// its namesake, or else the last declared before the use.
 func (s *scope) nearest(meanings []Symbol, use int32) (best Symbol) {
+	bestRank := -1
 	for _, symbol := range meanings {
-		contract, isContract := symbol.(*Contract)
-		if symbol != s.excluded && (best == nil || isContract && contract.Unit == s.unit && contract.Start < use) {
-			best = symbol
+		if rank := s.rank(symbol, use); symbol != s.excluded && (rank > bestRank || rank == bestRank && rank > 1) {
+			best, bestRank = symbol, rank
 		}
 	}
 	return best
 }
 
+func (s *scope) rank(symbol Symbol, use int32) int {
+	switch symbol := symbol.(type) {
+	case *Contract:
+		switch {
+		case symbol.linearizing: // as a base, it would close a cycle
+			return 0
+		case symbol.Unit != s.unit:
+		case len(symbol.Bases) == 1 && symbol.Bases[0].Target.Text == symbol.Name.Text:
+			return 3
+		case symbol.Start < use:
+			return 2
+		}
+	case *Type:
+		if symbol.declared.unit == s.unit && symbol.Contract == nil && symbol.Decl.Start < use {
+			return 2
+		}
+	}
+	return 1
+}
+
 // resolvePath resolves a name, perhaps qualified, that must be a type, a contract, a modifier or a function.
 func (s *scope) resolvePath(e *syntax.Expr) Symbol {
-	var meanings []Symbol
-	switch e.Kind {
-	case syntax.IdentExpr:
-		meanings = s.lookup(e.Text)
-		// In "Token Token;" and "IERC20 IERC20;" the variable does not hide its own type.
-		if len(meanings) > 0 {
-			if _, isVariable := meanings[0].(*Variable); isVariable {
-				meanings = s.unit.names[e.Text]
-			}
-		}
-	case syntax.MemberExpr:
-		switch owner := s.resolvePath(e.X).(type) {
-		case *Unit:
-			meanings = owner.names[e.Text]
-		case *Contract:
-			if meanings = owner.names[e.Text]; meanings == nil {
-				meanings = inherited(owner.Linearization, e.Text, owner)
-			}
-		case nil:
-			return nil
-		}
-	default:
-		return nil
-	}
+	meanings, ownerFound := s.meaningsOfPath(e)
 	symbol := s.nearest(meanings, e.Start)
-	if symbol == nil {
+	if symbol == nil && ownerFound {
 		s.notFound(e)
 	}
 	s.unit.info[e.ID].Ref = symbol
 	return symbol
+}
+
+func (s *scope) meaningsOfPath(e *syntax.Expr) (meanings []Symbol, ownerFound bool) {
+	switch e.Kind {
+	case syntax.IdentExpr:
+		// In "Token Token;" and "IERC20 IERC20;" the variable does not hide its own type.
+		if meanings = s.lookup(e.Text); len(meanings) > 0 {
+			if _, isVariable := meanings[0].(*Variable); isVariable {
+				meanings = s.unit.names[e.Text]
+			}
+		}
+		return meanings, true
+	case syntax.MemberExpr:
+		owner := s.resolvePath(e.X)
+		switch owner := owner.(type) {
+		case *Unit:
+			meanings = owner.names[e.Text]
+		case *Contract:
+			if meanings = owner.names[e.Text]; meanings == nil && owner.Linearization != nil {
+				meanings = owner.membersOrNamesakes(e.Text, fromWithin)
+			}
+		}
+		return meanings, owner != nil
+	}
+	return nil, false
 }
 
 func (s *scope) notFound(e *syntax.Expr) {
@@ -171,10 +184,13 @@ func (s *scope) arrayOf(element *Type, length *syntax.Expr) *Type {
 	if length != nil {
 		s.check(length)
 		array.Length = 1
-		if value := s.unit.constant(length, 0); value != nil && value.Sign() > 0 {
-			if array.Length = math.MaxInt64; value.Num().IsInt64() {
-				array.Length = value.Num().Int64()
-			}
+		switch value := s.unit.constant(length, 0); {
+		case value == nil || value.Sign() < 0:
+			s.unit.problem(length.Start, "the length of this array could not be worked out")
+		case value.Num().IsInt64():
+			array.Length = value.Num().Int64()
+		default:
+			array.Length, array.Value = math.MaxInt64, value
 		}
 	}
 	return array

@@ -4,7 +4,9 @@
 package sema
 
 import (
+	"math/big"
 	"sync"
+	"sync/atomic"
 
 	"github.com/assay-scan/assay/internal/solidity/project"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
@@ -33,6 +35,8 @@ type Unit struct {
 	imports   []*Unit // parallel to the tree's; nil where not found
 	info      []Info
 	variables []Variable
+	// waiting counts the declarations of the program whose resolution waits on another's.
+	waiting *int
 
 	problemsLock sync.Mutex
 	problems     map[string]Problem
@@ -45,6 +49,7 @@ type Members struct {
 	Types     []*Type
 
 	names  map[string][]Symbol
+	filter [4]uint64 // rules out most names that are not declared here; unused for a file, which gains names
 	usings []using
 }
 
@@ -64,6 +69,9 @@ func (u *Unit) Info(e *syntax.Expr) Info {
 	return info
 }
 
+// isBefore reports whether only compilers older than v can build the file.
+func (u *Unit) isBefore(v syntax.Version) bool { return u.Version < v && u.File.Tree.IsBefore(v) }
+
 // Variable returns the variable that a declaration of this file declares.
 func (u *Unit) Variable(decl *syntax.Variable) *Variable { return &u.variables[decl.ID] }
 
@@ -79,6 +87,7 @@ type Contract struct {
 	Members
 
 	linearizing bool
+	merged      sync.Map // memberKey to []Symbol, for names with many overloads
 }
 
 // Function is a function, a modifier, an event or an error, or a function of inline assembly.
@@ -108,6 +117,8 @@ type Variable struct {
 	Pointer bool
 
 	typing, checking bool
+	getter           atomic.Pointer[Type]
+	constant         atomic.Pointer[big.Rat] // its value, once an array or a layout has needed it
 }
 
 // Builtin is something that the language provides, named as in "msg.sender" or "address.call".

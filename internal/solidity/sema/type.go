@@ -24,7 +24,7 @@ const (
 	FunctionType       // Parts, Results, External
 	Bytes              //
 	String             //
-	Array              // Elem, Length
+	Array              // Elem, Length; Value is the length if it overflows Length
 	Mapping            // Key, Elem
 	Struct             // Decl, Fields
 	Tuple              // Parts
@@ -49,8 +49,21 @@ type Type struct {
 	Decl      *syntax.TypeDecl
 	Value     *big.Rat
 
-	unit   *Unit // that declares it
+	declared *declaredType // of a struct, an enum or a value type
+}
+
+type declaredType struct {
+	unit   *Unit
 	global []using
+	fields map[string]Symbol // if they are many
+}
+
+// globalUsings returns the directives that hold for the type wherever it is used.
+func (t *Type) globalUsings() []using {
+	if t.declared == nil {
+		return nil
+	}
+	return t.declared.global
 }
 
 // Dynamic is the Length of an array that can grow.
@@ -177,7 +190,7 @@ func convertible(from, to *Type) bool {
 	switch from.Kind {
 	case Rational:
 		if to.Kind == Int {
-			return from.Value.IsInt() && from.Value.Num().BitLen() <= to.Bits
+			return from.Value.IsInt() && signedBits(from.Value.Num()) <= to.Bits
 		}
 		return to.Kind == Uint && from.Value.Sign() >= 0 && from.Value.Num().BitLen() <= to.Bits ||
 			to.Kind == FixedBytes && (from.Value.Sign() == 0 || from.Bits == to.Bits)
@@ -191,6 +204,13 @@ func convertible(from, to *Type) bool {
 	return false
 }
 
+func signedBits(n *big.Int) int {
+	if n.Sign() < 0 && int(n.TrailingZeroBits()) == n.BitLen()-1 {
+		return n.BitLen() // the least of its type
+	}
+	return n.BitLen() + 1
+}
+
 // mobile is the type that a literal takes when it is stored.
 func mobile(t *Type) *Type {
 	switch {
@@ -199,24 +219,32 @@ func mobile(t *Type) *Type {
 	case t.Kind != Rational:
 		return t
 	case t.Value.Sign() < 0:
-		return sized(Int, t.Value.Num().BitLen()+8)
+		return sized(Int, signedBits(t.Value.Num())+7)
 	}
 	return sized(Uint, max(t.Value.Num().BitLen()+7, 8))
 }
 
 // CommonType is the type in which an operator works on two operands.
 func CommonType(a, b *Type) *Type {
-	if a.Kind == Rational && b.Kind == Rational {
-		a, b = mobile(a), mobile(b)
-	}
-	if a.Kind == Rational || a.Kind == StringLiteral {
+	if a.Kind == Rational || a.Kind == StringLiteral || b.Kind == Unknown {
 		a, b = b, a
 	}
-	if b.Kind == Rational && a.Kind == Uint {
-		b = mobile(b)
+	storedA, storedB := mobile(a), mobile(b)
+	switch {
+	case a.Kind == Unknown && storedB.IsInteger() && storedB.Bits < 256:
+		return a // which may be wider
+	case a.Kind == Unknown:
+		return storedB
+	case a.Kind == Tuple && b.Kind == Tuple && len(a.Parts) == len(b.Parts):
+		parts := make([]*Type, len(a.Parts))
+		for i := range parts {
+			parts[i] = CommonType(a.Parts[i], b.Parts[i])
+		}
+		return tupleOf(parts)
+	case convertible(b, storedA):
+		return storedA
+	case convertible(a, storedB), storedA.IsInteger() && storedB.IsInteger() && storedB.Bits > storedA.Bits:
+		return storedB
 	}
-	if a.Kind == Unknown || a.IsInteger() && b.IsInteger() && b.Bits > a.Bits {
-		return b
-	}
-	return a
+	return storedA
 }

@@ -23,17 +23,33 @@ func (s *scope) bindUsings(members *Members, decls *syntax.Members) {
 			case *Contract:
 				attached.library = symbol
 			case *Function:
-				attached.function = symbol
+				attached.function = s.functionFor(target, item.Target, symbol)
 			default:
 				continue
 			}
-			if decl.Global && target != nil && target.Decl != nil {
-				target.global = append(target.global, attached)
+			into := &members.usings
+			if decl.Global && target != nil && target.declared != nil {
+				into = &target.declared.global
+			}
+			if len(*into) < mostMeanings {
+				*into = append(*into, attached)
 			} else {
-				members.usings = append(members.usings, attached)
+				s.unit.problem(item.Target.Start, pastLimit("'using' directives", mostMeanings))
 			}
 		}
 	}
+}
+
+// functionFor returns the function named by path that takes target: in files joined into one, the first may not.
+func (s *scope) functionFor(target *Type, path *syntax.Expr, first *Function) *Function {
+	meanings, _ := s.meaningsOfPath(path)
+	for _, symbol := range meanings {
+		if function, ok := symbol.(*Function); ok && target != nil && len(function.Params) > 0 && identical(target, function.Params[0].Type) {
+			s.unit.info[path.ID].Ref = function
+			return function
+		}
+	}
+	return first
 }
 
 // attached returns the functions that a value of type receiver may call as receiver.name.
@@ -51,7 +67,7 @@ func (s *scope) attached(receiver *Type, name string) (found []Symbol) {
 				continue
 			}
 			for _, symbol := range candidates {
-				if function, ok := symbol.(*Function); ok && len(function.Params) > 0 && acceptsReceiver(function, receiver) {
+				if function, ok := symbol.(*Function); ok && len(function.Params) > 0 && len(found) < mostMeanings && acceptsReceiver(function, receiver) {
 					found = append(found, function)
 				}
 			}
@@ -66,7 +82,7 @@ func (s *scope) attached(receiver *Type, name string) (found []Symbol) {
 		}
 	}
 	search(s.unit.usings)
-	search(receiver.global)
+	search(receiver.globalUsings())
 	return found
 }
 
@@ -78,7 +94,7 @@ func acceptsReceiver(function *Function, receiver *Type) bool {
 
 // operatorFunction returns the function that a user-defined value type binds to an operator, or nil.
 func operatorFunction(operand *Type, operator syntax.Token, arity int) *Function {
-	for _, u := range operand.global {
+	for _, u := range operand.globalUsings() {
 		if u.operator == operator && u.function != nil && len(u.function.Params) == arity {
 			return u.function
 		}
