@@ -8,7 +8,7 @@ import (
 )
 
 // All lists the rules.
-var All = slices.Concat(accessRules, arithmeticRules, stateRules, declarationRules)
+var All = slices.Concat(accessRules, arithmeticRules, stateRules, declarationRules, callRules)
 
 var accessRules = []*rules.Rule{
 	arbitraryCall, arbitraryStorageWrite, arbitraryTransferFrom, ineffectiveCheck, openAuthority, openBurn, openDelegatecall,

@@ -1,0 +1,128 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Exposed reports whether outsiders can make an operation happen. Code that leaves its checks to heirs is not exposed.
+func (c *Contract) Exposed(op *ir.Op) bool {
+	if op.Entry().Kind >= ir.Constructor {
+		return false
+	}
+	access := c.Access(op)
+	return access.Who <= Holder && (access.Check == nil || !access.Check.Unimplemented)
+}
+
+// OutsiderPicks reports whether an outsider can decide the account v, as an operation uses it:
+// directly, or by having stored it earlier.
+func (c *Contract) OutsiderPicks(v *ir.Value, at *ir.Op) bool {
+	if v.Data&(ir.FromCaller|ir.FromInput) != 0 && v.Data&ir.FromHash == 0 && c.Exposed(at) {
+		return true
+	}
+	return c.EnrolledIn(v) != nil
+}
+
+// EnrolledIn returns the load behind the account v if outsiders can put accounts there, or nil.
+func (c *Contract) EnrolledIn(v *ir.Value) *ir.Value {
+	return c.FindData(v, ir.FromStorage, func(load *ir.Value) bool { return load.Op == ir.Load && c.Enrolment(load.Var) != nil })
+}
+
+// Enrolment returns a write by which an outsider stores an account of their choice in a variable, or nil.
+func (c *Contract) Enrolment(variable *ir.Variable) *ir.Op {
+	type key struct{ *ir.Variable }
+	return Keep(c, key{variable}, func() *ir.Op {
+		if variable.Shape != ir.Account && variable.Shape != ir.Word {
+			return nil
+		}
+		for _, write := range c.Writes(variable) {
+			if write.Value.Data&(ir.FromCaller|ir.FromInput) != 0 && write.Value.Data&ir.FromHash == 0 && c.openToAll(write) {
+				return write
+			}
+		}
+		return nil
+	})
+}
+
+func (c *Contract) openToAll(op *ir.Op) bool { return c.Exposed(op) && !c.Once(op) }
+
+// Handover says whose code gets to run during a call.
+type Handover uint8
+
+// The kinds of handover, from the safest.
+const (
+	NoHandover Handover = iota // the callee can change nothing, has too little gas, or is known code
+	ToInsider                  // a contract that the deployer or an insider chose
+	ToHook                     // such a token, which may in turn call an account that an outsider chose
+	ToOutsider
+)
+
+// Handover returns who may call back while a call is under way.
+func (c *Contract) Handover(op *ir.Op) Handover {
+	call := op.Call
+	switch {
+	case call.Kind == ir.Create && call.Data != nil && call.Data.Any&ir.FromInput != 0 && call.Data.Op != ir.Encode && c.Exposed(op):
+		return ToOutsider
+	case call.Kind != ir.Plain || call.DeclaredReadOnly || c.isStipend(call.Gas) || call.Target.Op == ir.Self || IsPrecompile(call.Target):
+		return NoHandover
+	case c.OutsiderPicks(call.Target, op):
+		if call.Target.Op == ir.Caller && !c.ContractsCanReach(op) {
+			return NoHandover
+		}
+		return ToOutsider
+	case c.MadeHere(call.Target):
+		return NoHandover
+	}
+	payment, pays := PaymentOf(op)
+	switch {
+	case !pays || payment.Token == nil || !c.OutsiderPicks(payment.To, op) && (payment.From == nil || !c.OutsiderPicks(payment.From, op)):
+		return ToInsider
+	case !c.ContractsCanReach(op):
+		return NoHandover
+	case payment.Notifies && c.OutsiderPicks(payment.To, op):
+		return ToOutsider
+	}
+	return ToHook
+}
+
+func (c *Contract) isStipend(gas *ir.Value) bool {
+	const leastForAWrite = 5000
+	if gas == nil {
+		return false
+	}
+	amount, known := c.Settled(gas).Uint64()
+	return known && amount <= leastForAWrite
+}
+
+// IsPrecompile reports whether a call's target is built into the chain.
+func IsPrecompile(target *ir.Value) bool { return target.IsTrue() && target.Bits <= 9 }
+
+// MadeHere reports whether an account is always a contract that this one created from code in sight.
+func (c *Contract) MadeHere(account *ir.Value) bool {
+	created := func(v *ir.Value) bool {
+		return v != nil && v.Op == ir.Result && v.Source.Call.Kind == ir.Create && v.Source.Call.Data == nil
+	}
+	if account.Op != ir.Load {
+		return created(account)
+	}
+	writes := c.Writes(account.Var)
+	return (len(writes) > 0 || created(c.Deployed(account.X))) && !slices.ContainsFunc(writes, func(write *ir.Op) bool { return !created(write.Value) })
+}
+
+// ContractsCanReach reports whether an operation can run for a caller that has code.
+func (c *Contract) ContractsCanReach(op *ir.Op) bool {
+	type key struct{ *ir.Entry }
+	return Keep(c, key{op.Entry()}, func() []bool { return c.Suppose(ir.FromCaller, c.asContract).Live(op.Entry()) })[op.Block.Index]
+}
+
+// asContract rewrites a value for a caller that has code.
+func (c *Contract) asContract(v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.Equal && v.Other(c.Env(ir.Caller)) == c.Env(ir.TxOrigin):
+		return c.False
+	case v.Op == ir.CodeSize && v.X.Op == ir.Caller:
+		return c.Int(256)
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// LoopBody is a loop with its operations, those of inner loops included.
+type LoopBody struct {
+	*ir.Loop
+	Ops []*ir.Op
+}
+
+// Loops returns the loops of the entry points that can change state.
+func (c *Contract) Loops() []LoopBody {
+	type key struct{}
+	return Keep(c, key{}, func() (loops []LoopBody) {
+		for _, entry := range c.Entries {
+			if entry.ReadOnly || !slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool { return block.Loop != nil }) {
+				continue
+			}
+			index := map[*ir.Loop]int{}
+			for i, op := range entry.Ops {
+				for loop := op.Block.Loop; loop != nil; loop = loop.Parent {
+					at, known := index[loop]
+					if !known {
+						at, index[loop], loops = len(loops), len(loops), append(loops, LoopBody{loop, entry.Ops[i:i]})
+					}
+					loops[at].Ops = entry.Ops[i-len(loops[at].Ops) : i+1]
+				}
+			}
+		}
+		return loops
+	})
+}
+
+// Growth returns a write by which outsiders can raise a count, as often as they like, or nil.
+func (c *Contract) Growth(count *ir.Variable) *ir.Op {
+	type key struct{ *ir.Variable }
+	return Keep(c, key{count}, func() *ir.Op {
+		for _, write := range c.Writes(count) {
+			// A list under the caller's own key burdens nobody else.
+			if Increase(write) == c.True && !write.Place.HasKey(isIdentity) && c.openToAll(write) && !c.isCapped(write) {
+				return write
+			}
+		}
+		return nil
+	})
+}
+
+// isCapped reports whether a count that a write raises is held under a small number, or under one that insiders set.
+func (c *Contract) isCapped(write *ir.Op) bool {
+	const affordable = 1000
+	for guard := range Conditions(write.Block) {
+		count, limit := guard.Cond.X, guard.Cond.Y
+		if !guard.Holds {
+			count, limit = limit, count
+		}
+		if guard.Cond.Op != ir.Less || count.Data&ir.FromStorage == 0 || limit.Data&^ir.FromStorage != 0 ||
+			!c.Mentions(count, write.Place.Var) || c.Mentions(limit, write.Place.Var) {
+			continue
+		}
+		if limit = c.Settled(limit); limit.Op != ir.Const || limit.Num.LtUint64(affordable+1) {
+			return true
+		}
+	}
+	return false
+}
+
+// GrowingBound returns the write by which outsiders can make a loop run ever more rounds, or nil.
+func (c *Contract) GrowingBound(loop LoopBody) (growth *ir.Op) {
+	const limits = ir.FromGas | ir.FromInput
+	bounded := false
+	ir.Literals(loop.Cond, true, func(test *ir.Value, holds bool) {
+		var found *ir.Op
+		if bound := boundOf(test, holds); bound != nil && bound.Data&limits == 0 && bound.Op != ir.Select {
+			for _, load := range c.DataLoads(bound) {
+				if found == nil {
+					found = c.Growth(load.Var)
+				}
+			}
+		}
+		if found != nil {
+			growth = found
+		} else if test.Op == ir.Less {
+			bounded = true
+		}
+	})
+	if growth == nil || bounded || slices.ContainsFunc(loop.Ops, stopsInTime) {
+		return nil
+	}
+	return growth
+}
+
+// boundOf returns what a counter runs up to, or down from.
+func boundOf(test *ir.Value, holds bool) *ir.Value {
+	if test.Op != ir.Less && test.Op != ir.Equal {
+		return nil
+	}
+	low, high := test.X, test.Y
+	if !holds && test.Op == ir.Less {
+		low, high = high, low
+	}
+	switch {
+	case test.Op == ir.Equal && low.Op == ir.Varying && high.IsZero():
+		return low.X
+	case high.Op == ir.Varying && low.Op == ir.Const:
+		return high.X
+	case low.Op == ir.Varying && low.X.Op == ir.Const:
+		return high
+	}
+	return nil
+}
+
+func stopsInTime(op *ir.Op) bool { return op.Kind == ir.Branch && op.Value.Any&ir.FromGas != 0 }

@@ -1,0 +1,96 @@
+package facts
+
+import "github.com/assay-scan/assay/internal/ir"
+
+// Heeded reports whether an entry point does anything with a call's Success or with one of its Results:
+// tests it, stores it, logs it, passes it on or returns it.
+func (c *Contract) Heeded(outcome *ir.Value) bool {
+	entry := outcome.Source.Entry()
+	type key struct{ *ir.Entry }
+	return Keep(c, key{entry}, func() map[*ir.Value]bool {
+		heeded, walker := map[*ir.Value]bool{}, c.Walker()
+		defer walker.Done()
+		visit := func(v *ir.Value) bool {
+			if v.Op == ir.Success || v.Op == ir.Result {
+				heeded[v] = true
+			}
+			return v.Any&ir.FromCall != 0
+		}
+		for _, op := range entry.Ops {
+			if op.Kind != ir.Read && op.Kind != ir.Compute {
+				Operands(op, func(v *ir.Value) { walker.All(v, visit) })
+			}
+		}
+		for _, result := range entry.Results {
+			walker.All(result, visit)
+		}
+		return heeded
+	})[outcome]
+}
+
+// Operands visits the values that an operation acts on.
+func Operands(op *ir.Op, visit func(*ir.Value)) {
+	operands := [...]*ir.Value{op.Value, op.Place, nil}
+	if call := op.Call; call != nil {
+		operands = [...]*ir.Value{call.Target, call.Ether, call.Data}
+		for _, arg := range call.Args {
+			visit(arg)
+		}
+	}
+	for _, operand := range operands {
+		if operand != nil {
+			visit(operand)
+		}
+	}
+}
+
+// FirstUse returns the first operation after another that is wanted and has an operand that depends on v, or nil.
+func (c *Contract) FirstUse(v *ir.Value, after *ir.Op, wanted func(*ir.Op) bool) *ir.Op {
+	walker, found := c.Walker(), false
+	defer walker.Done()
+	visit := func(inner *ir.Value) bool {
+		found = found || inner == v
+		return !found && inner.ID > v.ID && inner.Any&v.Any == v.Any
+	}
+	for _, op := range after.Entry().Ops[after.Index+1:] {
+		if !wanted(op) {
+			continue
+		}
+		if Operands(op, func(operand *ir.Value) { walker.All(operand, visit) }); found {
+			return op
+		}
+	}
+	return nil
+}
+
+// Flows reports whether part flows into v as data, and does not merely choose it.
+func (c *Contract) Flows(part, v *ir.Value) bool {
+	return c.FindData(v, part.Data, func(inner *ir.Value) bool { return inner == part }) != nil
+}
+
+// DecidedPayout returns the first payout after an operation whose payee, amount or happening depends on v, or nil.
+// A check that only reverts counts if orRequired is set.
+func (c *Contract) DecidedPayout(v *ir.Value, after *ir.Op, orRequired bool) *ir.Op {
+	walker, found := c.Walker(), false
+	defer walker.Done()
+	search := func(root *ir.Value) {
+		walker.All(root, func(inner *ir.Value) bool {
+			found = found || inner == v
+			return !found && inner.ID > v.ID && inner.Any&v.Any == v.Any
+		})
+	}
+	for _, payout := range c.Payouts(after.Entry()) {
+		if payout.Index < after.Index {
+			continue
+		}
+		Operands(payout, search)
+		search(c.Route(payout.Block))
+		for block := payout.Block; orRequired && block != nil && block.Index > after.Block.Index; block = block.Parent {
+			search(block.Cond)
+		}
+		if found {
+			return payout
+		}
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Callout is a call during which other code may call back, with the state in which that finds the contract.
+type Callout struct {
+	*ir.Op
+	Handover Handover
+	// Pending is the writes that are still to come, locks and refunds after a failure aside.
+	Pending []*ir.Op
+
+	contract  *Contract
+	later     func(*ir.Op) bool
+	meanwhile *ir.Supposition
+	live      map[*ir.Entry][]bool
+	rechecked []*ir.Variable
+}
+
+// mostCallouts bounds the work for an entry point that expands into thousands of calls.
+const mostCallouts = 48
+
+// Callouts returns the calls that hand control to other code, entry point by entry point.
+func (c *Contract) Callouts() []*Callout {
+	type key struct{}
+	return Keep(c, key{}, func() (callouts []*Callout) {
+		var entry *ir.Entry
+		var counts [ToOutsider + 1]int
+		for _, op := range c.Ops(ir.Invoke) {
+			if op.Entry() != entry {
+				entry, counts = op.Entry(), [len(counts)]int{}
+			}
+			if entry.Kind == ir.Internal {
+				continue
+			}
+			handover := c.Handover(op)
+			if handover == NoHandover || handover == ToInsider && (MovesOwnToken(entry) || !c.Exposed(op)) || counts[handover] == mostCallouts {
+				continue
+			}
+			counts[handover]++
+			callouts = append(callouts, c.Callout(op))
+		}
+		return callouts
+	})
+}
+
+// Callout looks at any one call.
+func (c *Contract) Callout(op *ir.Op) *Callout {
+	call := &Callout{Op: op, Handover: c.Handover(op), contract: c, later: op.Later()}
+	for _, next := range op.Entry().Ops[op.Index+1:] {
+		switch {
+		case next.Kind == ir.Compute && next.Opcode == ir.Equal && next.X == next.Y && call.later(next):
+			for _, load := range c.DataLoads(next.X) {
+				call.rechecked = append(call.rechecked, load.Var)
+			}
+		case next.Kind == ir.Write && call.later(next) && c.Resting(next.Place) == nil && !call.onlyOnFailure(next):
+			call.Pending = append(call.Pending, next)
+		}
+	}
+	return call
+}
+
+// onlyOnFailure reports whether an operation runs only if the call failed, which undid whatever the callee did.
+func (k *Callout) onlyOnFailure(op *ir.Op) bool {
+	if k.Call.Success == nil {
+		return false
+	}
+	for guard := range Guards(op.Block) {
+		if guard.Cond == k.Call.Success || guard.Block.Index <= k.Block.Index {
+			return guard.Cond == k.Call.Success && !guard.Holds
+		}
+	}
+	return false
+}
+
+// Admits reports whether the callee, by calling back, can make an operation happen without the whole transaction failing.
+// Locks need no recognising: whatever the state at the call rules out is ruled out.
+func (k *Callout) Admits(op *ir.Op) bool {
+	return k.contract.Exposed(op) && k.passable(op.Entry())[op.Block.Index]
+}
+
+// ViewOf returns a view that shows a variable and answers during the call, preferring one that computes with it, or nil.
+func (k *Callout) ViewOf(variable *ir.Variable) (view *ir.Entry) {
+	c := k.contract
+	type key struct{ *ir.Variable }
+	views := Keep(c, key{variable}, func() (views []*ir.Entry) {
+		for _, entry := range c.Entries {
+			if entry.ReadOnly && entry.Exit != nil && slices.ContainsFunc(entry.Results, func(v *ir.Value) bool { return c.Mentions(v, variable) }) {
+				views = append(views, entry)
+			}
+		}
+		return views
+	})
+	for _, entry := range views {
+		if (view == nil || view.Results[0].Op == ir.Load) && k.passable(entry)[entry.Exit.Index] {
+			view = entry
+		}
+	}
+	return view
+}
+
+func (k *Callout) passable(entry *ir.Entry) []bool {
+	if k.live == nil {
+		k.live, k.meanwhile = map[*ir.Entry][]bool{}, k.supposeState()
+	}
+	if k.live[entry] == nil {
+		k.live[entry] = k.meanwhile.Live(entry)
+		// A counter that is compared with its value from before the call shuts out all that changes it.
+		if slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool { return slices.Contains(k.rechecked, cell.Place.Var) }) {
+			clear(k.live[entry])
+		}
+	}
+	return k.live[entry]
+}
+
+func (k *Callout) supposeState() *ir.Supposition {
+	c, state := k.contract, k.knownState()
+	return c.Suppose(ir.FromStorage|ir.FromCaller|ir.FromTime|ir.FromBlockNumber, func(v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.Load:
+			return state[v.X]
+		case v.Op == ir.Less && v.X.Op == ir.Add && v.X.Other(v.Y) != nil: // a cooldown that has just been started
+			return c.False
+		case v.Op == ir.Less && v.Y.Op == ir.Add && v.Y.Other(v.X) != nil && v.X.Data&(ir.FromTime|ir.FromBlockNumber) != 0:
+			return c.True
+		}
+		return c.asContract(v)
+	})
+}
+
+// knownState returns the places whose content during the call does not depend on the transaction's inputs.
+func (k *Callout) knownState() map[*ir.Value]*ir.Value {
+	c, state := k.contract, map[*ir.Value]*ir.Value{}
+	tested := map[*ir.Value]*ir.Value{}
+	for guard := range Guards(k.Block) {
+		cond := guard.Cond
+		if tested[cond] = c.Bool(guard.Holds); cond.Op == ir.Equal && guard.Holds && cond.Y.Op == ir.Const {
+			tested[cond.X] = cond.Y
+		}
+	}
+	atCall := c.Suppose(ir.FromStorage, func(v *ir.Value) *ir.Value {
+		if tested[v] == nil && v.Op == ir.Load {
+			return c.Resting(v.X)
+		}
+		return tested[v]
+	})
+	for v, content := range tested {
+		if v.Op == ir.Load {
+			state[v.X] = content
+		}
+	}
+	for _, op := range k.Entry().Ops[:k.Index] {
+		if op.Kind != ir.Write {
+			continue
+		}
+		const fixed = ir.FromCaller | ir.FromTime | ir.FromBlockNumber
+		if op.Dominates(k.Op) || atCall.Of(c.Route(op.Block)) == c.True {
+			if content := atCall.Of(op.Value); content.Any&^fixed == 0 {
+				state[op.Place] = content
+				continue
+			}
+		} else if !op.Later()(k.Op) {
+			continue
+		}
+		delete(state, op.Place)
+	}
+	return state
+}

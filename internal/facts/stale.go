@@ -1,0 +1,210 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Harm is what calling back achieves while a write is pending.
+type Harm uint8
+
+// The harms.
+const (
+	Repeat    Harm = iota // the same function passes the same check again
+	Spend                 // another function acts on the old value
+	Overwrite             // what the inner call stores is lost
+)
+
+// Hazard is a value that is out of date during a call, with a way to profit from that.
+type Hazard struct {
+	Harm Harm
+	// Write brings the value up to date, too late. Inner is what the callee makes happen first.
+	Write, Inner *ir.Op
+	// Pays says that ether or tokens leave on the strength of the old value.
+	Pays bool
+}
+
+// Hazard returns the worst that calling back can do with the call's pending writes, or nil.
+func (k *Callout) Hazard() (worst *Hazard) {
+	if len(k.Pending) == 0 {
+		return nil
+	}
+	relied, tried := k.reliance(), map[*ir.Value]bool{}
+	for _, write := range k.Pending {
+		if tried[write.Place] || write.Value == write.Old {
+			continue
+		}
+		tried[write.Place] = true
+		hazard := k.hazardOf(write, relied)
+		if hazard != nil && hazard.Pays {
+			return hazard
+		}
+		if worst == nil {
+			worst = hazard
+		}
+	}
+	return worst
+}
+
+func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
+	c, effect := k.contract, relied[write.Place]
+	_, paid := PaymentOf(k.Op)
+	if effect != nil {
+		_, pays := PaymentOf(effect)
+		if paid = paid || pays; k.Admits(effect) && k.Admits(write) {
+			return &Hazard{Repeat, write, effect, paid}
+		}
+	}
+	cached := !k.rereads(write) && (effect != nil || c.Flows(c.Load(write.Place), write.Value))
+	if effect == nil && !cached {
+		return nil
+	}
+	for _, other := range c.Writes(write.Place.Var) {
+		if !mayCoincide(other.Place, write.Place) || !k.Admits(other) {
+			continue
+		}
+		if effect != nil && other.Entry() != k.Entry() && c.drawsOn(other) {
+			return &Hazard{Spend, write, other, paid}
+		}
+		if other.Value != write.Value && (cached || Decrease(write) == write.Old || write.Value.IsZero()) || other == write && cached {
+			return &Hazard{Overwrite, write, other, false}
+		}
+	}
+	return nil
+}
+
+// mayCoincide reports whether two places of one variable can be the same.
+func mayCoincide(a, b *ir.Value) bool {
+	for ; a != nil && b != nil; a, b = a.X, b.X {
+		if a.Y != b.Y && a.Y.Any&^ir.FromSelf == 0 && b.Y.Any&^ir.FromSelf == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// drawsOn reports whether a write uses up what its place holds.
+func (c *Contract) drawsOn(write *ir.Op) bool {
+	if Decrease(write) != nil {
+		return true
+	}
+	return Increase(write) == nil && c.reliedOn(write)[write.Place] != nil
+}
+
+// rereads reports whether a write's place is read again between the call and the write.
+func (k *Callout) rereads(write *ir.Op) bool {
+	return slices.ContainsFunc(k.Entry().Ops[k.Index:write.Index], func(op *ir.Op) bool { return op.Kind == ir.Read && op.Place == write.Place })
+}
+
+// reliance maps each place whose old content allowed or sized the call, or an earlier payout, to that effect.
+func (k *Callout) reliance() map[*ir.Value]*ir.Op {
+	effects := []*ir.Op{k.Op}
+	for _, payout := range k.contract.Payouts(k.Entry()) {
+		if payout.Index < k.Index && len(effects) < mostCallouts && (payout.Dominates(k.Op) || payout.Later()(k.Op)) {
+			effects = append(effects, payout)
+		}
+	}
+	return k.contract.reliedOn(effects...)
+}
+
+func (c *Contract) reliedOn(effects ...*ir.Op) map[*ir.Value]*ir.Op {
+	relied, walker := map[*ir.Value]*ir.Op{}, c.Walker()
+	defer walker.Done()
+	for _, effect := range effects {
+		note := func(root *ir.Value) {
+			walker.All(root, func(v *ir.Value) bool {
+				if v.Op == ir.Load {
+					relied[v.X] = effect
+				}
+				return v.Any&ir.FromStorage != 0 && !isOverflowTest(v)
+			})
+		}
+		if effect.Kind == ir.Invoke {
+			Operands(effect, note)
+		}
+		for block := effect.Block; block != nil; block = block.Parent {
+			note(block.Cond)
+		}
+	}
+	return relied
+}
+
+// isOverflowTest recognises the comparisons by which a sum or a product is checked for wrapping.
+func isOverflowTest(v *ir.Value) bool {
+	undoes := func(quotient, factor *ir.Value) bool {
+		return quotient.Op == ir.Div && quotient.X.Op == ir.Mul && quotient.X.Other(quotient.Y) == factor
+	}
+	switch v.Op {
+	case ir.Less:
+		return v.X.Op == ir.Add && v.X.Other(v.Y) != nil
+	case ir.Equal:
+		return undoes(v.X, v.Y) || undoes(v.Y, v.X)
+	}
+	return false
+}
+
+// LateCheck returns a check that the function makes only after the call, on a value that it changed before it,
+// with that write. The inner run of a re-entered function then decides what the outer one checks.
+func (k *Callout) LateCheck() (check, write *ir.Op) {
+	c, ops := k.contract, k.Entry().Ops
+	changed := map[*ir.Value]*ir.Op{}
+	for _, op := range ops[:k.Index] {
+		if op.Kind == ir.Write && op.Value != op.Old && op.Dominates(k.Op) {
+			changed[op.Place] = op
+		}
+	}
+	var reread []*ir.Op
+	for _, op := range ops[k.Index+1:] {
+		switch {
+		case len(changed) == 0 || !k.later(op):
+		case op.Kind == ir.Read && changed[op.Place] != nil && !slices.Contains(reread, changed[op.Place]):
+			reread = append(reread, changed[op.Place])
+		case op.Kind == ir.Fail && !op.Site.Frame.Library && !k.onlyOnFailure(op):
+			for _, write := range reread {
+				if write.Value.Op != ir.Const && c.Contains(op.Value, write.Value) && k.Admits(write) {
+					return op, write
+				}
+			}
+		}
+	}
+	return nil, nil
+}
+
+// MeasuredAcross returns a subtraction of a holding as it was before the call from the same holding after it, and the first reading.
+func (k *Callout) MeasuredAcross() (use *ir.Op, before *ir.Value) {
+	c := k.contract
+	if payment, pays := PaymentOf(k.Op); pays && payment.To.Op != ir.Self {
+		return nil, nil
+	}
+	straddles := func(old, now *ir.Value) bool {
+		switch {
+		case old == nil || now == nil || old.Op != now.Op:
+			return false
+		case old.Op == ir.Balance:
+			return int(old.Aux) <= k.callsBefore() && k.callsBefore() < int(now.Aux)
+		}
+		return old.X == now.X && old.Source.Index < k.Index && k.Index < now.Source.Index
+	}
+	for _, op := range k.Entry().Ops[k.Index+1:] {
+		if op.Kind != ir.Compute || op.Opcode != ir.Sub || op.X.Data&op.Y.Data&(ir.FromBalance|ir.FromCall) == 0 || !k.later(op) {
+			continue
+		}
+		if old := c.HoldingIn(op.Y); straddles(old, c.HoldingIn(op.X)) && c.FirstUse(op.Value, op, isCredit) != nil {
+			return op, old
+		}
+	}
+	return nil, nil
+}
+
+func isCredit(op *ir.Op) bool { return op.Kind == ir.Write }
+
+// callsBefore is what a Balance that is read just before the call has in Aux.
+func (k *Callout) callsBefore() (count int) {
+	for _, op := range k.Entry().Ops[:k.Index] {
+		if op.Kind == ir.Invoke && op.Call.Kind != ir.Static {
+			count++
+		}
+	}
+	return count
+}

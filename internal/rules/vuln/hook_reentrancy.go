@@ -1,0 +1,77 @@
+package vuln
+
+import (
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/rules"
+)
+
+var hookReentrancy = &rules.Rule{
+	ID:       "hook-reentrancy",
+	Title:    "State is updated after a call that may lead to a hook",
+	Kind:     finding.Vulnerability,
+	Category: rules.Reentrancy,
+	Severity: finding.Low,
+	SWC:      []int{107},
+	CWE:      []int{841},
+	Why: "The contract that is called was chosen by the deployer, but it may pass control on: ERC-777 and ERC-1363 tokens call " +
+		"the sender or the recipient of a transfer, and an upgradeable contract can start to. Whoever gets control can call " +
+		"back while state is out of date.",
+	Fix: "Update all state before the call, or put one lock on every function that uses that state.",
+	Bad: `pragma solidity ^0.8.0;
+
+interface IERC20 {
+    function transfer(address to, uint256 amount) external returns (bool);
+}
+
+contract Rewards {
+    IERC20 immutable token;
+    mapping(address => uint256) earned;
+
+    constructor(IERC20 reward) {
+        token = reward;
+    }
+
+    function claim() external {
+        uint256 amount = earned[msg.sender];
+        require(token.transfer(msg.sender, amount));
+        earned[msg.sender] = 0;
+    }
+}`,
+	Good: `pragma solidity ^0.8.0;
+
+interface IERC20 {
+    function transfer(address to, uint256 amount) external returns (bool);
+}
+
+contract Rewards {
+    IERC20 immutable token;
+    mapping(address => uint256) earned;
+
+    constructor(IERC20 reward) {
+        token = reward;
+    }
+
+    function claim() external {
+        uint256 amount = earned[msg.sender];
+        earned[msg.sender] = 0;
+        require(token.transfer(msg.sender, amount));
+    }
+}`,
+	Check: checkHookReentrancy,
+}
+
+func checkHookReentrancy(p *rules.Pass) {
+	var found tally
+	for _, hazard := range worstHazards(p) {
+		switch hazard.call.Handover {
+		case facts.ToHook:
+			found.add(hazard.call.Op, hazard.describe("an account that the token notifies"))
+		case facts.ToInsider:
+			report := hazard.describe("the callee, or an account that it calls,")
+			report.Confidence = finding.Medium
+			found.add(hazard.call.Op, report)
+		}
+	}
+	found.report(p)
+}

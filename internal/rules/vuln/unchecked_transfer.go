@@ -1,0 +1,81 @@
+package vuln
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/ir"
+	"github.com/assay-scan/assay/internal/rules"
+)
+
+var uncheckedTransfer = &rules.Rule{
+	ID:       "unchecked-transfer",
+	Title:    "The result of a token transfer is dropped",
+	Kind:     finding.Vulnerability,
+	Category: rules.UncheckedCalls,
+	Severity: finding.Medium,
+	SWC:      []int{104},
+	CWE:      []int{252},
+	Why: "ERC-20 lets a token report a failed transfer by returning false, and some do. If nothing looks at the result, a " +
+		"deposit that never arrived is credited, or a payout that never left is booked.",
+	Fix: "Use a wrapper such as SafeERC20, which accepts true or no result and reverts on anything else.",
+	Bad: `pragma solidity ^0.8.0;
+
+interface IERC20 {
+    function transferFrom(address from, address to, uint256 amount) external returns (bool);
+}
+
+contract Vault {
+    mapping(IERC20 => mapping(address => uint256)) credit;
+
+    function deposit(IERC20 token, uint256 amount) external {
+        token.transferFrom(msg.sender, address(this), amount);
+        credit[token][msg.sender] += amount;
+    }
+}`,
+	Good: `pragma solidity ^0.8.0;
+
+interface IERC20 {
+    function transferFrom(address from, address to, uint256 amount) external returns (bool);
+}
+
+contract Vault {
+    mapping(IERC20 => mapping(address => uint256)) credit;
+
+    function deposit(IERC20 token, uint256 amount) external {
+        require(token.transferFrom(msg.sender, address(this), amount));
+        credit[token][msg.sender] += amount;
+    }
+}`,
+	Check:       checkUncheckedTransfer,
+	NeedsSource: true,
+}
+
+func checkUncheckedTransfer(p *rules.Pass) {
+	var found tally
+	for _, op := range p.Ops(ir.Invoke) {
+		call := op.Call
+		if call.Selector != facts.Transfer && call.Selector != facts.TransferFrom || call.Kind != ir.Plain {
+			continue
+		}
+		// A low-level call whose success is dropped too is another rule's.
+		answers := call.ReturnsFlag || call.Success != nil && !call.Caught && p.Heeded(call.Success)
+		if !answers || slices.ContainsFunc(call.Results, p.Heeded) || call.Target.Op == ir.Self || p.MadeHere(call.Target) {
+			continue
+		}
+		report := rules.Report{
+			Severity: finding.Low,
+			Message:  fmt.Sprintf("If the token returns false, %s goes on as if the tokens had been sent", entryLabel(op)),
+		}
+		if payment, _ := facts.PaymentOf(op); payment.From != nil && payment.From.Op == ir.Caller && p.Exposed(op) {
+			report.Message = fmt.Sprintf("If the token returns false, %s goes on as if the caller had paid", entryLabel(op))
+			if call.Target.Any&ir.FromInput != 0 { // any of many tokens
+				report.Severity = finding.Medium
+			}
+		}
+		found.add(op, report)
+	}
+	found.report(p)
+}
