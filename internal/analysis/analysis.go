@@ -4,14 +4,13 @@ package analysis
 import (
 	"cmp"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
+	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/rules"
 	"github.com/assay-scan/assay/internal/rules/intent"
 	"github.com/assay-scan/assay/internal/rules/vuln"
@@ -53,7 +52,7 @@ func run(files []*project.File, selected []*rules.Rule, workers int, deployment 
 	reported := slices.DeleteFunc(units, func(unit *sema.Unit) bool { return !unit.File.Reported })
 	subjects := subjectsOf(reported, deployment)
 	outcomes := make([]outcome, len(reported)+len(subjects))
-	inParallel(len(outcomes), workers, func(i int) {
+	parallel.Each(len(outcomes), workers, func(i int) {
 		if out := &outcomes[i]; i < len(reported) {
 			*out = outcome{sheet: sheet, home: reported[i].Source}
 			out.contain("the file", func() { out.checkSource(reported[i], selected, subjects) })
@@ -78,21 +77,6 @@ func (s subject) facts() *facts.Contract {
 		known.Storage = s.deployment.Storage
 	}
 	return known
-}
-
-func inParallel(count, workers int, work func(i int)) {
-	var next atomic.Int64
-	take := func() {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			work(i)
-		}
-	}
-	var group sync.WaitGroup
-	for range min(workers, count) - 1 {
-		group.Go(take)
-	}
-	take()
-	group.Wait()
 }
 
 // contain returns the value of a panic in work, or nil, so that one fault costs no other result.

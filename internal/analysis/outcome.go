@@ -71,10 +71,7 @@ func (o *outcome) checkContract(contract *facts.Contract, declared *sema.Contrac
 			})
 		}
 	}
-	// A card with rules left out would say that the token lacks powers that were never looked for.
-	if !slices.ContainsFunc(intent.All, func(rule *rules.Rule) bool { return !slices.Contains(selected, rule) }) {
-		o.contain("the card of "+contract.Name, func() { o.token = o.card(contract) })
-	}
+	o.contain("the card of "+contract.Name, func() { o.token = o.card(contract) })
 }
 
 // apply runs one rule, and keeps the gravest of its reports for each place.

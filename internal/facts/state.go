@@ -78,8 +78,11 @@ func (c *Contract) Resting(place *ir.Value) *ir.Value {
 		if len(writes) > 0 {
 			return c.lockValue(place, writes)
 		}
-		if deployed := c.Deployed(place); deployed != nil && deployed.Op == ir.Const && !c.hasUnseenWrites(place.Var) {
-			return deployed
+		if c.hasUnseenWrites(place.Var) {
+			return nil
+		}
+		if present := c.Present(place); present != nil && present.Op == ir.Const {
+			return present
 		}
 		return nil
 	})

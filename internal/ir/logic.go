@@ -110,8 +110,8 @@ func (b *Builder) Select(cond, yes, no *Value) *Value {
 	switch flags := yes.Bits == 1 && no.Bits == 1; {
 	case cond == b.True, yes == no:
 		return yes
-	case cond == b.False:
-		return no
+	case cond == b.False, yes == b.False && no.Op == Mul && cond.Op == Equal && cond.Y == b.False && no.Other(cond.X) != nil:
+		return no // the second is SafeMath's short cut for a factor of zero
 	case flags && (yes == b.True || yes == cond):
 		return b.Or(cond, no)
 	case flags && (no == b.False || no == cond):

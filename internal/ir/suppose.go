@@ -108,21 +108,36 @@ func (b *Builder) Remake(v, x, y, z *Value) *Value {
 }
 
 // Reached says, for each block of an entry point, whether control can get there.
-func (s *Supposition) Reached(entry *Entry) []bool {
+func (s *Supposition) Reached(entry *Entry) []bool { return s.reached(entry, nil) }
+
+func (s *Supposition) reached(entry *Entry, reverting []bool) []bool {
 	reached := make([]bool, len(entry.Blocks))
 	for i, block := range entry.Blocks {
 		reached[i] = i == 0
 		for _, pred := range block.Preds {
 			reached[i] = reached[i] || reached[pred.Index]
 		}
-		reached[i] = reached[i] && (block.Cond == nil || !s.Of(block.Cond).IsZero())
+		reached[i] = reached[i] && (reverting == nil || !reverting[i]) && (block.Cond == nil || !s.Of(block.Cond).IsZero())
 	}
 	return reached
 }
 
 // Live says, for each block of an entry point, whether a run that succeeds can pass it.
-func (s *Supposition) Live(entry *Entry) []bool {
-	reached, live := s.Reached(entry), make([]bool, len(entry.Blocks))
+func (s *Supposition) Live(entry *Entry) []bool { return s.live(entry, nil) }
+
+// LiveChecked is Live where a checked subtraction from zero reverts too.
+func (s *Supposition) LiveChecked(entry *Entry) []bool {
+	reverting := make([]bool, len(entry.Blocks))
+	for _, op := range entry.Ops {
+		if op.Kind == Compute && op.Opcode == Sub && op.Checked && !op.Signed && s.Of(op.X).IsZero() && !s.Of(op.Y).IsZero() {
+			reverting[op.Block.Index] = true
+		}
+	}
+	return s.live(entry, reverting)
+}
+
+func (s *Supposition) live(entry *Entry, reverting []bool) []bool {
+	reached, live := s.reached(entry, reverting), make([]bool, len(entry.Blocks))
 	if entry.Exit == nil {
 		return live
 	}

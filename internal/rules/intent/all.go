@@ -2,13 +2,26 @@
 package intent
 
 import (
-	"github.com/assay-scan/assay/internal/facts"
-	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/facts/token"
 	"github.com/assay-scan/assay/internal/rules"
 )
 
 // All lists the rules.
-var All = []*rules.Rule{}
+var All = []*rules.Rule{
+	sellTrap, etherBait, seize, mint, changeableFee, tradingSwitch, blocklist, changeableLimit, sellLimit, reflection, dividends, rebase,
+	hiddenOwner, reclaimableOwnership, upgradeable, destructible, transferHook, allowlist, cooldown,
+}
 
-// Terms returns a token's settings as deployed, or on the chain if there is one to ask; isToken is false for any other contract.
-func Terms(*facts.Contract) (terms []finding.Term, isToken bool) { return nil, false }
+// pass is a rule's view of a contract that is a token.
+type pass struct {
+	*token.Token
+	Report func(rules.Report)
+}
+
+func onTokens(check func(pass)) func(*rules.Pass) {
+	return func(p *rules.Pass) {
+		if t := token.Of(p.Contract); t != nil {
+			check(pass{t, p.Report})
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package bait
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+func countsOwnPayment(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if !payout.Entry().Payable || !paysAll(c, payout) || !lures(c, payout) {
+		return nil
+	}
+	return guardOf(payout, func(guard facts.Guard) bool {
+		small, large := guard.Cond.X, guard.Cond.Y
+		if !guard.Holds {
+			small, large = large, small
+		}
+		return guard.Cond.Op == ir.Less && isOwnBalance(small) && large.Op == ir.CallValue
+	})
+}
+
+func emptiedFirst(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if payout.Kind != ir.Invoke || payout.Call.Ether.IsZero() || payout.Call.Target == nil || payout.Call.Target.Op != ir.Caller ||
+		!isOwnBalance(payout.Call.Ether) && !payout.Entry().Payable {
+		return nil
+	}
+	drain := func(op *ir.Op) bool {
+		return op.Kind == ir.Invoke && isOwnBalance(op.Call.Ether) && op.Call.Target != nil && op.Call.Target.Data&^ir.FromStorage == 0
+	}
+	if trap := earlier(payout, drain); trap != nil && !c.Access(payout).Who.Privileged() {
+		return trap
+	}
+	return nil
+}
+
+// secretChanges finds a prize for a right answer, where the answer can be replaced by a call that
+// explorers do not list, or where a call that seems to set it may do nothing.
+func secretChanges(c *facts.Contract, payout *ir.Op) (trap *ir.Op) {
+	if !paysAll(c, payout) || !lures(c, payout) {
+		return nil
+	}
+	guardOf(payout, func(guard facts.Guard) bool {
+		if guard.Cond.Op != ir.Equal || !guard.Holds || guard.Cond.Data&ir.FromInput == 0 {
+			return false
+		}
+		for _, secret := range c.DataLoads(guard.Cond) {
+			writes := c.Writes(secret.Var)
+			if secret.Var.Depth > 0 || !payout.Entry().Payable && !slices.ContainsFunc(writes, func(w *ir.Op) bool { return w.Entry().Payable }) {
+				continue
+			}
+			for _, write := range writes {
+				silent := write.Entry().Exit != nil && !write.Block.Dominates(write.Entry().Exit)
+				if write.Value.Data&ir.FromInput != 0 && write.Entry() != payout.Entry() && (silent || c.Access(write).Who.Privileged()) {
+					trap = write
+				}
+			}
+		}
+		return trap != nil
+	})
+	return trap
+}
+
+func overwritten(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if !payout.Entry().Payable || !lures(c, payout) {
+		return nil
+	}
+	const firstSlots = 4
+	return earlier(payout, func(op *ir.Op) bool {
+		return op.Kind == ir.Write && op.Place.Var.Space == ir.Dangling && guardOf(payout, func(guard facts.Guard) bool {
+			return slices.ContainsFunc(c.Loads(guard.Cond), func(load *ir.Value) bool { return load.Var.Root().Slot.LtUint64(firstSlots) })
+		}) != nil
+	})
+}
+
+func counterWraps(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if payout.Kind != ir.Invoke || payout.Call.Ether.Data&ir.FromLoop == 0 || !lures(c, payout) {
+		return nil
+	}
+	for _, op := range payout.Entry().Ops[:payout.Index] {
+		if loop := op.Block.Loop; op.Kind == ir.Compute && op.Bits == 8 && !op.Checked && loop != nil &&
+			loop.Cond.Data&ir.FromCallValue != 0 && c.Contains(loop.Cond, op.X) {
+			return op
+		}
+	}
+	return nil
+}
+
+// strawMan finds a payout that invites reentrancy, or hands over everything, beside a call
+// to an account that the deployer chose and whose answer the contract has no use for.
+func strawMan(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if payout.Kind != ir.Invoke || !lures(c, payout) {
+		return nil
+	}
+	ops, later := payout.Entry().Ops, payout.Later()
+	invitesReentry := payout.Call.Gas == nil && payout.Call.Success != nil && slices.ContainsFunc(ops, func(op *ir.Op) bool {
+		return op.Kind == ir.Write && later(op) && facts.Decrease(op) == payout.Call.Ether
+	})
+	for _, op := range ops {
+		if op.Kind != ir.Invoke || op == payout || op.Call.Target == nil || op.Call.Target.Op != ir.Load || op.Call.Target.Var.Depth > 0 {
+			continue
+		}
+		call := op.Call
+		if call.Kind == ir.Delegate && paysAll(c, payout) && op.Dominates(payout) {
+			return op
+		}
+		onlyListens := call.HasSelector && len(call.Results) == 0 && call.Ether.IsZero() && call.Success == nil && !facts.IsTokenMove(call.Selector)
+		if invitesReentry && onlyListens && later(op) && slices.Contains(call.Args, c.Env(ir.Caller)) && !isCreatedHere(c, call.Target) {
+			return op
+		}
+	}
+	return nil
+}
+
+func isCreatedHere(c *facts.Contract, account *ir.Value) bool {
+	deployed := c.Deployed(account.X)
+	return deployed != nil && deployed.Op == ir.Result && len(c.Writes(account.Var)) == 0
+}
+
+// wrongOwner finds a variable that anyone can take, which redeclares the one that guards the payout.
+func wrongOwner(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if payout.Kind == ir.Invoke && payout.Call.Ether.IsZero() {
+		return nil
+	}
+	for _, authority := range c.Access(payout).Authorities {
+		checked := authority.Variable
+		if authority.Who != facts.Owner || checked.Name == "" {
+			continue
+		}
+		for _, write := range c.Ops(ir.Write) {
+			if taken := write.Place.Var; write.Value.Op == ir.Caller && taken != checked && taken.Depth == 0 &&
+				strings.EqualFold(taken.Name, checked.Name) && c.Access(write).Who == facts.Anyone {
+				return write
+			}
+		}
+	}
+	return nil
+}
+
+func shiftedArguments(c *facts.Contract, call *ir.Op) *ir.Op {
+	const mended = 4012
+	if call.Kind != ir.Invoke || c.Compiler == 0 || c.Compiler >= mended || call.Call.Target != c.Env(ir.Self) {
+		return nil
+	}
+	empty := slices.Index(call.Call.Args, c.Text(""))
+	if empty < 0 || !slices.Contains(call.Call.Args[empty:], c.Env(ir.Caller)) || c.Access(call).Who.Privileged() {
+		return nil
+	}
+	return call
+}

@@ -1,0 +1,139 @@
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Mint is a way to raise a balance, or the supply, out of nothing.
+type Mint struct {
+	Power
+	Amount *ir.Value
+	// Uncounted says that the total supply does not show it.
+	Uncounted bool
+	// Cap is the check that bounds it, or nil.
+	Cap *ir.Op
+}
+
+// Mints returns the ways to make tokens after deployment, other than by paying for them or earning them.
+func (t *Token) Mints() []Mint {
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, func() (mints []Mint) {
+		for _, entry := range t.Entries {
+			for _, change := range t.creations(entry) {
+				if power, ok := t.powerOf(change.Op); ok && t.isUnearned(change, power) && !t.Once(change.Op) {
+					mints = append(mints, Mint{power, change.Amount, !t.raisesSupply(entry), t.capOf(change)})
+				}
+			}
+		}
+		return append(mints, t.freeTransfers()...)
+	})
+}
+
+func (t *Token) creations(entry *ir.Entry) (created []Change) {
+	changes := t.Changes(entry)
+	for _, change := range changes {
+		if change.Raises && !t.Settled(change.Amount).IsZero() && !t.IsFunded(change) && !t.onlyPassesThrough(change.Op) {
+			created = append(created, change)
+		}
+	}
+	if len(changes) > 0 || len(t.Scales) > 0 {
+		return created
+	}
+	for _, op := range entry.Ops {
+		if op.Kind == ir.Write && slices.Contains(t.Supply, op.Place.Var) && facts.Increase(op) != nil {
+			created = append(created, Change{Op: op, Amount: facts.Increase(op), Raises: true})
+		}
+	}
+	return created
+}
+
+// onlyPassesThrough reports whether a write is part of an ordinary transfer that another function makes.
+func (t *Token) onlyPassesThrough(write *ir.Op) bool {
+	entry := write.Entry()
+	return !t.IsPath(entry) && t.onPath[write.Site.Spot()] &&
+		slices.ContainsFunc(t.Changes(entry), func(c Change) bool { return c.Lowers && t.onPath[c.Site.Spot()] })
+}
+
+func (t *Token) raisesSupply(entry *ir.Entry) bool {
+	return slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool { return slices.Contains(t.Supply, cell.Place.Var) })
+}
+
+// isUnearned tells a mint from a sale, a deposit or a reward. An insider's is one unless it is paid for;
+// anyone's is one only if the caller names the amount, or can repeat it, and nothing holds it to a record.
+func (t *Token) isUnearned(change Change, power Power) bool {
+	if t.isPaidFor(change) {
+		return false
+	}
+	if power.Who.Privileged() {
+		return true
+	}
+	if t.IsPath(change.Entry()) || change.Amount.Data&^(ir.FromInput|ir.FromStorage) != 0 {
+		return false
+	}
+	const records = ir.FromCaller | ir.FromHash | ir.FromSigner | ir.FromCall | ir.FromCallValue
+	for guard := range facts.Conditions(change.Block) {
+		if guard.Cond.Any&records != 0 && guard.Cond.Any&(ir.FromStorage|records&^ir.FromCaller) != 0 && !t.isArithmeticCheck(guard.Cond, change.Entry()) {
+			return false
+		}
+	}
+	return change.Amount.Any&ir.FromCaller == 0 && !slices.ContainsFunc(t.DataLoads(change.Amount), func(load *ir.Value) bool { return load.Var.Depth > 0 }) &&
+		!slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool { return t.consumes(op, change.Amount) })
+}
+
+func (t *Token) isPaidFor(change Change) bool {
+	return change.Amount.Data&ir.FromCallValue != 0 || slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool {
+		if op.Kind != ir.Invoke || op.Call.Selector != facts.TransferFrom || len(op.Call.Args) != 3 {
+			return false
+		}
+		return op.Call.Args[0].Op == ir.Caller || change.Amount.Data&ir.FromCall != 0 || t.related(change.Amount, op.Call.Args[2])
+	})
+}
+
+// consumes reports whether an operation gives up something, here or elsewhere, in return for an amount.
+func (t *Token) consumes(op *ir.Op, amount *ir.Value) bool {
+	if op.Kind == ir.Invoke {
+		return op.Call.Kind != ir.Static
+	}
+	return op.Kind == ir.Write && op.Place.Var.Depth > 0 && facts.Decrease(op) != nil && t.related(amount, facts.Decrease(op))
+}
+
+// capOf returns a check that holds a running total to a limit that no call can raise.
+func (t *Token) capOf(change Change) *ir.Op {
+	entry := change.Entry()
+	for guard := range facts.Conditions(change.Block) {
+		limit, total, isBound := upperBound(guard.Cond, guard.Holds)
+		if !isBound || isInput(limit) || t.isArithmeticCheck(guard.Cond, entry) && t.IsLedgerValue(limit) || t.Settled(limit).Op == ir.Const && t.Settled(limit).Bits > 200 {
+			continue
+		}
+		accumulates := slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool {
+			return cell.Place.Var.Depth == 0 && (t.Mentions(total, cell.Place.Var) || t.Mentions(limit, cell.Place.Var))
+		})
+		movable := slices.ContainsFunc(t.DataLoads(limit), func(load *ir.Value) bool {
+			return slices.ContainsFunc(t.Setters(load.Var), func(p Power) bool { return p.Entry() != entry && isInput(p.Value) })
+		})
+		if accumulates && !movable && total.Op != ir.Timestamp && !t.isOverflowCheck(guard.Cond) && t.related(total, change.Amount) {
+			return guard.Block.Test
+		}
+	}
+	return nil
+}
+
+// IsLedgerValue reports whether only the token's books flow into v.
+func (t *Token) IsLedgerValue(v *ir.Value) bool {
+	loads := t.DataLoads(v)
+	return len(loads) > 0 && !slices.ContainsFunc(loads, func(load *ir.Value) bool { return !t.IsLedger(load.Var) })
+}
+
+// upperBound reads an outcome of a comparison as "value is at most limit".
+func upperBound(cond *ir.Value, holds bool) (limit, value *ir.Value, ok bool) {
+	switch {
+	case cond.Op != ir.Less:
+		return nil, nil, false
+	case holds:
+		return cond.Y, cond.X, true
+	}
+	return cond.X, cond.Y, true
+}

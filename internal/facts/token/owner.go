@@ -1,0 +1,161 @@
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Authorities returns each variable or address that some function reserves itself for.
+func (t *Token) Authorities() []facts.Authority {
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, func() (all []facts.Authority) {
+		for _, entry := range t.Entries {
+			if t.IsPath(entry) {
+				continue
+			}
+			for _, op := range entry.Ops {
+				if op.Kind != ir.Write && op.Kind != ir.Invoke && op.Kind != ir.Destruct {
+					continue
+				}
+				if access := t.Access(op); access.Who.Privileged() {
+					all = add(all, access.Authorities...)
+					break
+				}
+			}
+		}
+		return all
+	})
+}
+
+func (t *Token) isAuthority(variable *ir.Variable) bool {
+	return slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Variable == variable })
+}
+
+func (t *Token) returns(entry *ir.Entry, variable *ir.Variable) bool {
+	return entry != nil && len(entry.Final) == 0 && slices.ContainsFunc(entry.Results, func(result *ir.Value) bool {
+		return result.MayMention(variable) && slices.ContainsFunc(t.DataLoads(result), func(load *ir.Value) bool { return load.Var == variable }) &&
+			(result.Bits > 1 || variable.Shape == ir.Flag)
+	})
+}
+
+// isShown reports whether some function returns a variable, so that an explorer shows it.
+func (t *Token) isShown(variable *ir.Variable) bool {
+	type key struct{ *ir.Variable }
+	return facts.Keep(t.Contract, key{variable}, func() bool {
+		return slices.ContainsFunc(t.Entries, func(entry *ir.Entry) bool { return t.returns(entry, variable) })
+	})
+}
+
+// IsTheOwner reports whether a variable holds the account that the token presents as its owner, or its only one.
+func (t *Token) IsTheOwner(variable *ir.Variable) bool {
+	return t.returns(t.Entry(facts.OwnerGetter), variable) || t.returns(t.Entry(facts.BEP20OwnerGetter), variable) ||
+		!slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Who == facts.Owner && a.Variable != variable })
+}
+
+// IsHidden reports whether an authority is out of sight beside an owner who is in it.
+func (t *Token) IsHidden(authority facts.Authority) bool {
+	isShown := func(a facts.Authority) bool { return a.Who == facts.Owner && t.isShown(a.Variable) }
+	switch {
+	case authority.Who == facts.FixedAddress:
+		if t.Constructor == nil || slices.ContainsFunc(t.Entries, func(e *ir.Entry) bool { return slices.Contains(e.Results, authority.Value) }) {
+			return false
+		}
+	case authority.Who != facts.Owner || isShown(authority):
+		return false
+	}
+	return slices.ContainsFunc(t.Authorities(), isShown) || t.Entry(facts.OwnerGetter) != nil
+}
+
+// IsConcealed reports whether a power is built into a standard function, or held by a hidden owner.
+func (t *Token) IsConcealed(power Power) bool {
+	return IsStandard(power.Entry()) && power.Who.Privileged() || slices.ContainsFunc(power.Authorities, t.IsHidden)
+}
+
+// IsBurnAddress reports whether v is an address that nobody can hold the key to, such as 0 or 0xdead.
+func IsBurnAddress(v *ir.Value) bool { return v.Op == ir.Const && v.Bits <= 64 }
+
+// IsDormant reports whether, on the chain, nobody has an access or can come to have it.
+func (t *Token) IsDormant(access facts.Access) bool {
+	return t.Storage != nil && t.isVacant(access, nil)
+}
+
+func (t *Token) isVacant(access facts.Access, assumed []*ir.Variable) bool {
+	return len(access.Authorities) > 0 && !slices.ContainsFunc(access.Authorities, func(authority facts.Authority) bool {
+		if authority.Who != facts.Owner || authority.Value.Op != ir.Load {
+			return true
+		}
+		if slices.Contains(assumed, authority.Variable) {
+			return false
+		}
+		if holder := t.Present(authority.Value.X); holder == nil || !IsBurnAddress(holder) {
+			return true
+		}
+		return slices.ContainsFunc(t.Writes(authority.Variable), func(write *ir.Op) bool {
+			return !IsBurnAddress(write.Value) && !t.Once(write) && !t.isVacant(t.Access(write), append(slices.Clip(assumed), authority.Variable))
+		})
+	})
+}
+
+// Reclaim is a way to fill an owner's variable after it was cleared.
+type Reclaim struct {
+	Power
+	GivenUp *ir.Op
+}
+
+// Reclaims returns the ways in which an account can outlast the clearing of an owner, and then name a new one.
+func (t *Token) Reclaims(owner *ir.Variable) (reclaims []Reclaim) {
+	for _, clearing := range t.Writes(owner) {
+		if !IsBurnAddress(clearing.Value) {
+			continue
+		}
+		for _, setter := range t.Setters(owner) {
+			outlasts := func(a facts.Authority) bool { return a.Variable != owner && t.outlasts(a, clearing.Entry(), owner) }
+			if !IsBurnAddress(setter.Value) && setter.Entry() != clearing.Entry() && slices.ContainsFunc(setter.Authorities, outlasts) {
+				reclaims = append(reclaims, Reclaim{setter, clearing})
+			}
+		}
+	}
+	return reclaims
+}
+
+func (t *Token) outlasts(authority facts.Authority, clearing *ir.Entry, owner *ir.Variable) bool {
+	if authority.Who != facts.Owner || authority.Value.Op != ir.Load {
+		return authority.Who == facts.FixedAddress
+	}
+	if left := facts.FinalValue(clearing, authority.Value.X); left != nil {
+		return !IsBurnAddress(left)
+	}
+	// A nominee of a handover in two steps is in plain sight, and there is none until the owner names one.
+	deployed := t.Deployed(authority.Value.X)
+	return deployed != nil && !deployed.IsZero() || slices.ContainsFunc(t.Writes(authority.Variable), func(write *ir.Op) bool {
+		return write.Value.Op == ir.Caller || write.Value.Op == ir.Load && write.Value.Var == owner
+	})
+}
+
+// Powers returns every call by which someone acts on holders.
+func (t *Token) Powers() (powers []Power) {
+	for _, mint := range t.Mints() {
+		powers = append(powers, mint.Power)
+	}
+	for _, taking := range t.Takings() {
+		powers = append(powers, taking.Power)
+	}
+	for _, trap := range t.Traps() {
+		powers = append(powers, trap.Controls...)
+	}
+	for _, fee := range t.Fees() {
+		powers = append(powers, fee.Controls...)
+	}
+	for _, list := range t.Blocklists() {
+		powers = append(powers, list.Controls...)
+	}
+	for _, s := range t.Switches() {
+		powers = append(powers, t.Setters(s.Variable)...)
+	}
+	for _, limit := range t.Limits() {
+		powers = append(powers, t.Controls(limit)...)
+	}
+	return slices.Concat(powers, t.Upgrades(), t.Destructions())
+}

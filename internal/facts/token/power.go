@@ -1,0 +1,71 @@
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Power is an operation with who can make it happen: insiders, or anyone at all.
+type Power struct {
+	*ir.Op
+	facts.Access
+}
+
+// powerOf takes a check that was not found for an insider's: what is unknown never counts as safety.
+func (t *Token) powerOf(op *ir.Op) (Power, bool) {
+	power := Power{op, t.Access(op)}
+	if power.Who == facts.Undetermined && power.Check != nil && !power.Check.Unimplemented {
+		power.Who = facts.Role
+	}
+	return power, power.Who == facts.Anyone || power.Who.Privileged() && power.Who != facts.Itself
+}
+
+// Setters returns the writes by which someone can change a variable at will after deployment.
+// What transfers do to it as a matter of course, and what an initializer does, are not among them.
+func (t *Token) Setters(variable *ir.Variable) []Power {
+	type key struct{ *ir.Variable }
+	return facts.Keep(t.Contract, key{variable}, func() (setters []Power) {
+		for outer := variable; outer != nil; outer = outer.Parent {
+			for _, write := range t.Writes(outer) {
+				if power, ok := t.powerOf(write); ok && t.isDeliberate(power) {
+					setters = append(setters, power)
+				}
+			}
+		}
+		return setters
+	})
+}
+
+func (t *Token) isDeliberate(power Power) bool {
+	entry := power.Entry()
+	if final := facts.FinalValue(entry, power.Place); final == nil || final == t.Load(power.Place) || t.onlyPassesThrough(power.Op) {
+		return false
+	}
+	if power.Who.Privileged() {
+		return !t.IsInitializer(power.Op)
+	}
+	if t.IsPath(entry) || power.Place.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller }) || t.Once(power.Op) {
+		return false
+	}
+	// Left open by mistake, not the bookkeeping of something that anyone may do.
+	return len(t.Changes(entry)) == 0 && (power.Value.Op == ir.Const || power.Value.Data == ir.FromInput)
+}
+
+// IsInitializer reports whether a write stands in for the constructor: it runs once, with the first mint or the naming of an owner.
+func (t *Token) IsInitializer(write *ir.Op) bool {
+	return t.Once(write) && slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool {
+		return t.isAuthority(cell.Place.Var) && !cell.Value.IsZero() || slices.Contains(t.Supply, cell.Place.Var)
+	})
+}
+
+// Automatic returns the writes to a variable that transfers make as a matter of course.
+func (t *Token) Automatic(variable *ir.Variable) (writes []*ir.Op) {
+	for _, write := range t.Writes(variable) {
+		if t.IsPath(write.Entry()) && !t.Access(write).Who.Privileged() {
+			writes = append(writes, write)
+		}
+	}
+	return writes
+}

@@ -1,0 +1,155 @@
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Switch is a variable on which ordinary holders' trades fail as a whole.
+type Switch struct {
+	Variable *ir.Variable
+	Stop     Stop
+	// Stops says which kinds of trade it stops.
+	Stops [len(Kinds)]bool
+}
+
+// Switches returns the switches that a call controls.
+func (t *Token) Switches() []*Switch {
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, func() (switches []*Switch) {
+		for _, kind := range Kinds {
+			for _, stop := range t.Trade(kind).Stops() {
+				if !stop.IsGeneral() || t.isMisconfiguration(stop) {
+					continue
+				}
+				for _, variable := range t.Settable(stop.Switches...) {
+					if t.isLimit(variable) {
+						continue
+					}
+					at := slices.IndexFunc(switches, func(s *Switch) bool { return s.Variable == variable })
+					if at < 0 {
+						at, switches = len(switches), append(switches, &Switch{Variable: variable, Stop: stop})
+					}
+					switches[at].Stops[kind] = true
+				}
+			}
+		}
+		return switches
+	})
+}
+
+func (t *Token) isTradingSwitch(variable *ir.Variable) bool {
+	return slices.ContainsFunc(t.Switches(), func(s *Switch) bool { return s.Variable == variable })
+}
+
+// isMisconfiguration reports whether a stop needs a wallet or a router to be unset, or a rate to be absurd.
+func (t *Token) isMisconfiguration(stop Stop) bool {
+	return slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
+		unset := cond.Op == ir.Equal && cond.Y.IsZero() && cond.X.Bits == 160 && !t.markets().has(cond.X)
+		return unset || slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool { return slices.Contains(t.Scales, load.Var) })
+	})
+}
+
+// Settable returns the variables, outside the token's books, that some values depend on and a call can change.
+func (t *Token) Settable(values ...*ir.Value) (variables []*ir.Variable) {
+	for _, v := range values {
+		for _, load := range t.Loads(v) {
+			if !t.IsLedger(load.Var) && len(t.Setters(load.Var)) > 0 {
+				variables = add(variables, load.Var)
+			}
+		}
+	}
+	return variables
+}
+
+func (t *Token) isLimit(variable *ir.Variable) bool {
+	return variable.Shape != ir.Flag && slices.ContainsFunc(t.Limits(), func(limit *Limit) bool { return t.Mentions(limit.Limit, variable) })
+}
+
+// CanClose reports whether a call can leave a switch in a state that stops trades.
+func (t *Token) CanClose(s *Switch, control Power) bool {
+	value := control.Value
+	if value.Op != ir.Const && !isInput(value) && value.Data&ir.FromStorage == 0 { // the moment of opening
+		return false
+	}
+	if t.Once(control.Op) {
+		return false
+	}
+	set := t.SupposeVariable(s.Variable, value)
+	return !slices.ContainsFunc(s.Stop.Switches, func(cond *ir.Value) bool { return set.Of(cond).IsZero() })
+}
+
+// Limit is a cap on the size of ordinary holders' trades.
+type Limit struct {
+	Cap
+	Stop Stop
+	// Applies says which kinds of trade it caps.
+	Applies [len(Kinds)]bool
+}
+
+// Limits returns the caps on size, fixed or not.
+func (t *Token) Limits() []*Limit {
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, func() (limits []*Limit) {
+		for _, kind := range Kinds {
+			for _, stop := range t.Trade(kind).Stops() {
+				if stop.Cap == nil || len(stop.Listed) > 0 || stop.Cap.Limit.Op == ir.Const && stop.Cap.Limit.Bits > 160 || t.isWidthCheck(stop) {
+					continue
+				}
+				at := slices.IndexFunc(limits, func(l *Limit) bool { return l.Cap == *stop.Cap })
+				if at < 0 {
+					at, limits = len(limits), append(limits, &Limit{Cap: *stop.Cap, Stop: stop})
+				}
+				limits[at].Applies[kind] = true
+			}
+		}
+		return limits
+	})
+}
+
+// isWidthCheck reports whether a cap only makes a number fit a narrower type, or belongs to the token's own swapping.
+func (t *Token) isWidthCheck(stop Stop) bool {
+	limit := stop.Cap.Limit
+	if limit.Op == ir.Const && limit.Bits >= 64 && (t.Narrow(limit, int(limit.Bits)-1).IsZero() || t.Narrow(t.Binary(ir.Add, limit, t.True), int(limit.Bits)).IsZero()) {
+		return true
+	}
+	return slices.ContainsFunc(append(slices.Clip(stop.Other), limit), func(v *ir.Value) bool { return t.readsBalanceOf(v, t.Env(ir.Self)) })
+}
+
+// Controls returns the calls that can change or lift a limit.
+func (t *Token) Controls(limit *Limit) (controls []Power) {
+	variables := t.Settable(limit.Limit)
+	for _, variable := range t.Settable(limit.Stop.Switches...) {
+		if variable.Shape == ir.Flag && (!t.isTradingSwitch(variable) || len(limit.Stop.Switches) == 1 && limit.Stop.Switches[0].Op != ir.Not) {
+			variables = add(variables, variable)
+		}
+	}
+	for _, variable := range variables {
+		if !t.isClock(variable) {
+			controls = append(controls, t.Setters(variable)...)
+		}
+	}
+	return controls
+}
+
+// IsOnSellsAlone reports whether a limit applies to selling in particular.
+func (t *Token) IsOnSellsAlone(limit *Limit) bool {
+	if !limit.Applies[Sell] || limit.Applies[Buy] || limit.OnWallet {
+		return false
+	}
+	// Where transfers are capped too, it is a general cap unless the token goes out of its way to let buys through.
+	return !limit.Applies[Send] || len(t.Traps()) > 0
+}
+
+// HasFloor reports whether a call checks that what it stores is not too small.
+func (t *Token) HasFloor(control Power) bool {
+	for guard := range facts.Conditions(control.Block) {
+		limit, value, isBound := upperBound(guard.Cond, guard.Holds)
+		if isBound && isInput(limit) && !isInput(value) && t.related(limit, control.Value) && !t.isOverflowCheck(guard.Cond) {
+			return true
+		}
+	}
+	return false
+}

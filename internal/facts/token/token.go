@@ -1,0 +1,129 @@
+// Package token holds the facts about a fungible token: where it keeps balances, what happens to an
+// ordinary holder's buy, sell and transfer, and which calls can change that.
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// Token is a contract that answers ERC-20's calls. Its variables are known by what those calls do with them.
+type Token struct {
+	*facts.Contract
+	// TransferFrom is nil in a token that lacks it.
+	BalanceOf, Transfer, TransferFrom *ir.Entry
+	// Balances are the mappings that balanceOf reads for its argument; a reflection token has two.
+	Balances []*ir.Variable
+	// Scales are the other variables that flow into a balance.
+	Scales             []*ir.Variable
+	Supply, Allowances []*ir.Variable
+
+	// selectors are the mappings that choose which of the Balances counts.
+	selectors []*ir.Variable
+	onPath    map[ir.Spot]bool
+}
+
+// Of returns the contract as a token, or nil if it is none or its transfers can never succeed.
+func Of(c *facts.Contract) *Token {
+	type key struct{}
+	return facts.Keep(c, key{}, func() *Token {
+		const ownerOf = 0x6352211e // marks an NFT, which may have a transfer too
+		t := &Token{Contract: c, BalanceOf: c.Entry(facts.BalanceOf), Transfer: working(c, facts.Transfer, 2), TransferFrom: working(c, facts.TransferFrom, 3)}
+		if t.BalanceOf == nil || t.Transfer == nil || c.Entry(ownerOf) != nil {
+			return nil
+		}
+		t.readLedger()
+		return t
+	})
+}
+
+func working(c *facts.Contract, selector uint32, params int) *ir.Entry {
+	if entry := c.Entry(selector); entry != nil && entry.Exit != nil && len(entry.Params) >= params {
+		return entry
+	}
+	return nil
+}
+
+func (t *Token) resultOf(selector uint32) *ir.Value {
+	if entry := t.Entry(selector); entry != nil && len(entry.Results) > 0 {
+		return entry.Results[0]
+	}
+	return t.False
+}
+
+func isInput(v *ir.Value) bool { return v.Data&ir.FromInput != 0 }
+
+func add[T comparable](set []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(set, item) {
+			set = append(set, item)
+		}
+	}
+	return set
+}
+
+func (t *Token) readLedger() {
+	balance := t.resultOf(facts.BalanceOf)
+	for _, load := range t.DataLoads(balance) {
+		if load.HasKey(isInput) {
+			t.Balances = add(t.Balances, load.Var)
+		} else if load.Var.Depth == 0 {
+			t.Scales = add(t.Scales, load.Var)
+		}
+	}
+	for _, load := range t.Loads(balance) {
+		if load.HasKey(isInput) && !t.IsBalance(load.Var) {
+			t.selectors = add(t.selectors, load.Var)
+		}
+	}
+	for _, load := range t.DataLoads(t.resultOf(facts.TotalSupply)) {
+		if load.Var.Depth == 0 {
+			t.Supply = add(t.Supply, load.Var)
+		}
+	}
+	for _, load := range t.DataLoads(t.resultOf(facts.Allowance)) {
+		if load.Var.Depth > 0 {
+			t.Allowances = add(t.Allowances, load.Var)
+		}
+	}
+	t.onPath = map[ir.Spot]bool{}
+	for _, entry := range t.Paths() {
+		for _, op := range entry.Ops {
+			if op.Kind == ir.Write {
+				t.onPath[op.Site.Spot()] = true
+			}
+		}
+	}
+}
+
+// Paths returns transfer and, if there is one, transferFrom.
+func (t *Token) Paths() []*ir.Entry {
+	if t.TransferFrom == nil {
+		return []*ir.Entry{t.Transfer}
+	}
+	return []*ir.Entry{t.Transfer, t.TransferFrom}
+}
+
+// IsPath reports whether an entry point is transfer or transferFrom.
+func (t *Token) IsPath(entry *ir.Entry) bool { return entry == t.Transfer || entry == t.TransferFrom }
+
+// IsBalance reports whether a variable holds balances.
+func (t *Token) IsBalance(variable *ir.Variable) bool { return slices.Contains(t.Balances, variable) }
+
+// IsAllowance reports whether a variable holds allowances.
+func (t *Token) IsAllowance(variable *ir.Variable) bool {
+	return slices.Contains(t.Allowances, variable)
+}
+
+// IsLedger reports whether a variable is part of the token's own books.
+func (t *Token) IsLedger(variable *ir.Variable) bool {
+	return t.IsBalance(variable) || t.IsAllowance(variable) || slices.Contains(t.Scales, variable) || slices.Contains(t.Supply, variable)
+}
+
+// IsStandard reports whether an entry point is one that wallets and exchanges call as a matter of course.
+func IsStandard(entry *ir.Entry) bool {
+	return entry.Kind == ir.Function &&
+		(facts.IsTokenMove(entry.Selector) || entry.Selector == facts.IncreaseAllowance || entry.Selector == facts.DecreaseAllowance)
+}

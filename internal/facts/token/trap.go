@@ -1,0 +1,202 @@
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// TrapKind is how a token keeps those who bought it from selling.
+type TrapKind uint8
+
+// The kinds of trap.
+const (
+	SellsFail      TrapKind = iota // as the token stands
+	SellSwitch                     // a switch stops sells and lets buys through
+	SellsChoked                    // a cap lets through next to nothing, or is worked in secret
+	SellsCounted                   // each holder may send only so many times
+	SellsTaxedAway                 //
+	TradersListed                  // trading puts one on the blocklist
+	ApprovalsFail                  // a holder cannot approve a router
+)
+
+// Trap is one way in which holders can buy and then not sell.
+type Trap struct {
+	Kind TrapKind
+	At   ir.Site
+	// Controls are the calls that work it, if any do.
+	Controls []Power
+	// Sprung says that it needs no further call.
+	Sprung bool
+}
+
+// dust is a number of a token's smallest units that is worth nothing.
+const dust = 1000
+
+// Traps returns the ways in which the token is a honeypot.
+func (t *Token) Traps() []Trap {
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, func() (traps []Trap) {
+		for _, stop := range t.Trade(Sell).Stops() {
+			if trap, ok := t.trapIn(stop); ok {
+				traps = append(traps, trap)
+			}
+		}
+		const nearlyAll, bearable = 0.9, 0.5
+		if sell, known := t.Trade(Sell).Tax(); known && sell.Low >= nearlyAll {
+			if buy, known := t.Trade(Buy).Tax(); known && buy.High < bearable && !t.fallsByItself(t.Trade(Sell)) {
+				traps = append(traps, Trap{Kind: SellsTaxedAway, At: t.Trade(Sell).creditSite()})
+			}
+		}
+		return slices.Concat(traps, t.listingTraps(), t.approvalTraps())
+	})
+}
+
+// fallsByItself reports whether a trade's tax depends on a count that transfers keep, as a launch tax does.
+func (t *Token) fallsByItself(trade *Trade) bool {
+	return slices.ContainsFunc(t.Loads(trade.credit(t.Ordinary)), func(load *ir.Value) bool {
+		return !t.IsLedger(load.Var) && slices.ContainsFunc(t.Automatic(load.Var), func(write *ir.Op) bool { return facts.Increase(write) != nil })
+	})
+}
+
+func (t *Token) trapIn(stop Stop) (Trap, bool) {
+	trap := Trap{At: stop.At.Site}
+	if len(stop.Listed) > 0 || len(stop.Other) > 0 || t.isMisconfiguration(stop) || stop.Cap != nil && t.isWidthCheck(stop) {
+		return trap, false
+	}
+	if t.countsSends(stop) {
+		trap.Kind = SellsCounted
+		return trap, true
+	}
+	if t.stopsBuysToo(stop) || slices.ContainsFunc(stop.Switches, DependsOnTime) {
+		return trap, false
+	}
+	for _, variable := range t.Settable(stop.Switches...) {
+		for _, control := range t.Setters(variable) {
+			if t.CanClose(&Switch{Variable: variable, Stop: stop}, control) {
+				trap.Controls = append(trap.Controls, control)
+			}
+		}
+	}
+	holdsNow := t.HoldsNow(stop)
+	trap.Sprung = holdsNow && (stop.Cap == nil || t.Now(stop.Cap.Limit).High <= dust)
+	if stop.Cap != nil {
+		trap.Kind, trap.Controls = SellsChoked, append(t.Controls(&Limit{Cap: *stop.Cap, Stop: stop}), trap.Controls...)
+		return trap, (holdsNow || len(trap.Controls) > 0) && t.chokes(stop, trap.Controls)
+	}
+	if len(trap.Controls) > 0 {
+		if !holdsNow {
+			trap.Kind = SellSwitch
+		}
+		return trap, true
+	}
+	// What is shut now and can only be opened is a launch, not a trap.
+	opens := len(t.Settable(stop.Switches...)) > 0 || slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
+		return slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool { return len(t.Writes(load.Var)) > 0 && !t.markets().has(load) })
+	})
+	return trap, !opens && (holdsNow || len(stop.Switches) > 0)
+}
+
+// stopsBuysToo reports whether buys fail in the same circumstances as a sell does.
+func (t *Token) stopsBuysToo(sell Stop) bool {
+	return slices.ContainsFunc(t.Trade(Buy).Stops(), func(buy Stop) bool {
+		sameCap := buy.Cap == nil || sell.Cap != nil && buy.Cap.Limit == sell.Cap.Limit
+		return len(buy.Listed) == 0 && len(buy.Other) == 0 && sameCap &&
+			!slices.ContainsFunc(buy.Switches, func(cond *ir.Value) bool { return !slices.Contains(sell.Switches, cond) })
+	})
+}
+
+// chokes tells a trap from an ordinary cap on sells: it is next to nothing, or is worked by a hidden owner,
+// through a standard function, or against an account that insiders pick as they please.
+func (t *Token) chokes(stop Stop, controls []Power) bool {
+	limit := stop.Cap.Limit
+	if stop.Cap.OnWallet {
+		return false
+	}
+	if now := t.Now(limit); limit.Any&ir.FromActor == 0 && now.High <= dust && (limit.Op == ir.Const || len(stop.Switches) == 0 && !t.setAtLaunch(limit)) {
+		return true
+	}
+	return len(controls) > 0 && (slices.ContainsFunc(controls, t.IsConcealed) || t.singlesOut(stop))
+}
+
+// setAtLaunch reports whether a limit that starts at zero is filled in by the call that opens trading.
+func (t *Token) setAtLaunch(limit *ir.Value) bool {
+	return slices.ContainsFunc(t.Loads(limit), func(load *ir.Value) bool {
+		return slices.ContainsFunc(t.Writes(load.Var), func(write *ir.Op) bool { return !isInput(write.Value) || t.Once(write) })
+	})
+}
+
+// singlesOut reports whether a stop is aimed at an account that insiders name, with another that they name let through.
+func (t *Token) singlesOut(stop Stop) bool {
+	trade := t.Trade(probe)
+	return slices.ContainsFunc(trade.Stops(), func(general Stop) bool {
+		named := func(listing *ir.Value) bool {
+			variable := listOf(listing)
+			return listing.Op == ir.Equal && variable != nil && !t.isAuthority(variable) && len(t.Setters(variable)) > 0
+		}
+		return general.At == stop.At && slices.ContainsFunc(general.Listed, func(listing *ir.Value) bool {
+			return slices.Contains(t.markets().chosen, listing.Other(trade.To))
+		}) && slices.ContainsFunc(general.Exempt, func(listing *ir.Value) bool {
+			return named(listing) && !t.markets().has(listing.X) && !t.markets().has(listing.Y)
+		})
+	})
+}
+
+// countsSends reports whether a stop holds the number of a holder's sends to a limit.
+func (t *Token) countsSends(stop Stop) bool {
+	return stop.Cap == nil && t.isCountedIn(stop.Exempt)
+}
+
+func (t *Token) isCountedIn(listings []*ir.Value) bool {
+	return slices.ContainsFunc(listings, func(listing *ir.Value) bool {
+		if listing.Op != ir.Load {
+			return false
+		}
+		writes := t.Writes(listing.Var)
+		return len(writes) > 0 && !slices.ContainsFunc(writes, func(write *ir.Op) bool { return facts.Increase(write) != t.True }) &&
+			listing.Var.Step != ir.Length && len(listing.Var.Parent.Children()) == 1
+	})
+}
+
+// listingTraps finds a blocklist that traders land on at any time, not only in the first blocks.
+func (t *Token) listingTraps() (traps []Trap) {
+	for _, list := range t.Blocklists() {
+		for _, write := range list.Automatic {
+			for _, kind := range [...]Kind{Buy, Sell} {
+				trade := t.Trade(kind)
+				if write.Entry() != trade.Entry || !list.Applies[Sell] || !trade.Of(write.Place).HasKey(func(key *ir.Value) bool { return key == t.cast().holder }) {
+					continue
+				}
+				when := t.Ordinary(trade.Of(t.Route(write.Block)))
+				temporary := when.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) != 0 || slices.ContainsFunc(t.Loads(when), func(load *ir.Value) bool { return load.Var.Shape == ir.Flag })
+				if !when.IsZero() && !temporary {
+					traps = append(traps, Trap{Kind: TradersListed, At: write.Site})
+				}
+			}
+		}
+	}
+	return traps
+}
+
+// approvalTraps finds an approve that fails for ordinary holders and not for insiders, where transfers have no such check.
+func (t *Token) approvalTraps() (traps []Trap) {
+	entry := working(t.Contract, facts.Approve, 2)
+	if entry == nil {
+		return nil
+	}
+	cast := t.cast()
+	approval := &Trade{Kind: Send, Entry: entry, From: cast.holder, To: cast.router, token: t, cast: cast, caller: cast.holder}
+	approval.Supposition = t.Suppose(ir.FromAnything, func(v *ir.Value) *ir.Value {
+		if v.Op == ir.Load && t.IsAllowance(v.Var) {
+			return t.False
+		}
+		return approval.replace(v)
+	})
+	for _, stop := range approval.Stops() {
+		if len(stop.Listed)+len(stop.Other) == 0 && len(stop.Exempt) > 0 && !t.stopsBuysToo(stop) && (stop.Cap != nil || len(stop.Switches) == 0) {
+			traps = append(traps, Trap{Kind: ApprovalsFail, At: stop.At.Site})
+		}
+	}
+	return traps
+}
