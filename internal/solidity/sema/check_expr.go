@@ -184,7 +184,7 @@ func (s *scope) binary(e *syntax.Expr) Info {
 	case e.Op != syntax.Pow && e.Op != syntax.Shl && e.Op != syntax.Shr:
 		return Info{Type: CommonType(left, right)}
 	// 0.6 gave a power the type of its base, and 0.7 widened a literal on the left of a power or a shift.
-	case e.Op == syntax.Pow && s.unit.isBefore(syntax.V(6, 0)), left.Kind == Rational && s.unit.isBefore(syntax.V(7, 0)):
+	case e.Op == syntax.Pow && s.unit.Newest < syntax.V(6, 0), left.Kind == Rational && s.unit.Newest < syntax.V(7, 0):
 		return Info{Type: CommonType(left, right)}
 	case left.Kind == Rational && left.Value.Sign() < 0:
 		return Info{Type: sized(Int, 256)}

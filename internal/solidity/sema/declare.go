@@ -44,7 +44,7 @@ func Declare(files []*project.File) []*Unit {
 func newUnit(file *project.File) *Unit {
 	tree := file.Tree
 	unit := &Unit{
-		File: file, Source: tree.Source, Version: tree.Version,
+		File: file, Source: tree.Source, Version: tree.Version, Newest: tree.Newest,
 		info: make([]Info, tree.ExprCount), variables: make([]Variable, tree.VariableCount),
 	}
 	unit.declare(&unit.Members, &tree.Members, nil)

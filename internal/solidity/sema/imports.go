@@ -25,8 +25,8 @@ func mergeImports(units []*Unit) {
 			for i, from := range unit.imports {
 				// A project joined into one file keeps its imports, and their aliases still apply.
 				directive, from := unit.File.Tree.Imports[i], cmp.Or(from, unit)
-				if from.Version > unit.Version {
-					unit.Version, changed = from.Version, true
+				if from.Version > unit.Version || from.Newest < unit.Newest {
+					unit.Version, unit.Newest, changed = max(unit.Version, from.Version), min(unit.Newest, from.Newest), true
 				}
 				news := gained[from][copied[directive]:]
 				if cyclic {
@@ -41,6 +41,18 @@ func mergeImports(units []*Unit) {
 					unit.merge(directive, from, slices.Values(news), note)
 				}
 			}
+		}
+	}
+	narrowToImporters(order)
+}
+
+// narrowToImporters takes a file with a wide pragma to be built by the compilers of the files that import it.
+func narrowToImporters(importsFirst []*Unit) {
+	newest := map[*Unit]syntax.Version{}
+	for _, unit := range slices.Backward(importsFirst) {
+		unit.Newest = max(unit.Version, min(unit.Newest, cmp.Or(newest[unit], syntax.Unbounded)))
+		for _, imported := range unit.imports {
+			newest[imported] = max(newest[imported], unit.Newest)
 		}
 	}
 }

@@ -143,6 +143,19 @@ func TestAFileNeedsTheCompilerThatItsImportsNeed(t *testing.T) {
 	}
 }
 
+func TestNewestCompilerFollowsImportsAndImporters(t *testing.T) {
+	const wide = "pragma solidity >=0.5.0 <0.9.0;"
+	var got []string
+	for _, unit := range declare(map[string]string{
+		"a": wide + `import "b"; import "c"; import "d";`, "b": "pragma solidity ^0.6.0;", "c": wide, "d": wide, "e": wide + `import "d";`,
+	}) {
+		got = append(got, unit.Newest.String())
+	}
+	if want := []string{"0.6.999", "0.6.999", "0.6.999", "0.8.999", "0.8.999"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestProblems(t *testing.T) {
 	for text, want := range map[string]string{
 		"contract C is Gone {\nGone.S s; function f() public { Gone(s.a).b();\nlost(); } }": "1: 'Gone' is not declared; 3: 'lost' is not declared",

@@ -28,7 +28,9 @@ type Unit struct {
 	File   *project.File
 	Source *source.File
 	// Version is the oldest compiler that can build the file together with all that it imports.
-	Version   syntax.Version
+	Version syntax.Version
+	// Newest is the newest that can, and that can also build one of its importers. It is never before Version.
+	Newest    syntax.Version
 	Contracts []*Contract
 	Members
 
@@ -68,9 +70,6 @@ func (u *Unit) Info(e *syntax.Expr) Info {
 	}
 	return info
 }
-
-// isBefore reports whether only compilers older than v can build the file.
-func (u *Unit) isBefore(v syntax.Version) bool { return u.Version < v && u.File.Tree.IsBefore(v) }
 
 // Variable returns the variable that a declaration of this file declares.
 func (u *Unit) Variable(decl *syntax.Variable) *Variable { return &u.variables[decl.ID] }

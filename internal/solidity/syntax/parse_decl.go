@@ -23,7 +23,7 @@ func (p *parser) pragma() {
 	}
 	if span := p.from(start); isVersion {
 		oldest, bound := allowed(p.text[span.Start:span.End])
-		p.sawPragma, p.file.Bound = true, min(p.file.Bound, bound)
+		p.sawPragma, p.file.Newest = true, min(p.file.Newest, bound-1)
 		p.needs(oldest)
 	}
 	p.semicolon()

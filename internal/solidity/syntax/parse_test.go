@@ -138,8 +138,21 @@ func TestPragmas(t *testing.T) {
 		"^0.8.1 || ^0.6.0": {V(6, 0), V(9, 0)}, "0.5.1 - 0.7.2": {V(5, 1), V(7, 3)}, "^ 0.4 .8": {V(4, 8), V(5, 0)}, `"0.6.12"`: {V(6, 12), V(6, 13)},
 		"<0.6.0": {V(4, 0), V(6, 0)}, "*": {V(4, 0), unbounded}, ">=0.5.0 <1.0.0": {V(5, 0), unbounded},
 	} {
-		if file := parseClean(t, "pragma solidity "+constraint+";"); file.Version != want[0] || file.Bound != want[1] {
-			t.Errorf("%s: got %v to %v, want %v to %v", constraint, file.Version, file.Bound, want[0], want[1])
+		if file := parseClean(t, "pragma solidity "+constraint+";"); file.Version != want[0] || file.Newest+1 != want[1] {
+			t.Errorf("%s: got %v to %v, want %v to %v", constraint, file.Version, file.Newest+1, want[0], want[1])
+		}
+	}
+}
+
+func TestNewestVersion(t *testing.T) {
+	for text, want := range map[string]Version{
+		"contract C {}": Unbounded,
+		"pragma solidity >=0.6.0 <0.9.0; pragma solidity <0.8.5;": V(8, 4),
+		"pragma solidity >=0.4.0; contract C { function f() {} }": V(7, 999),
+		"pragma solidity ^0.6.0; pragma solidity ^0.8.1;":         V(8, 1),
+	} {
+		if got := parseClean(t, text).Newest; got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}
 }

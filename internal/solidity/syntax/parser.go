@@ -71,7 +71,7 @@ func Parse(src *source.File) *File {
 	*buffer, flaws = lex(src.Text, (*buffer)[:0])
 
 	read := func(version Version) *parser {
-		p := &parser{file: &File{Source: src, Version: version, Bound: unbounded}, text: src.Text, lexemes: *buffer, flaws: flaws}
+		p := &parser{file: &File{Source: src, Version: version, Newest: Unbounded}, text: src.Text, lexemes: *buffer, flaws: flaws}
 		p.sourceUnit()
 		return p
 	}
@@ -97,7 +97,7 @@ func (p *parser) sourceUnit() {
 // endsInDocumentation reports whether a "/**" that is never closed comes next, which 0.4 takes for the end of the file.
 func (p *parser) endsInDocumentation() bool {
 	for i, flaw := range p.flaws {
-		isNext := p.file.IsBefore(V(5, 0)) && p.lexemes[p.index-1].end <= flaw.Start && flaw.Start < p.start()
+		isNext := p.only04() && p.lexemes[p.index-1].end <= flaw.Start && flaw.Start < p.start()
 		if isNext && strings.HasPrefix(p.text[flaw.Start:], "/**") {
 			p.flaws = p.flaws[:i]
 			return true

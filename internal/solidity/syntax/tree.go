@@ -9,8 +9,9 @@ type File struct {
 	Source *source.File
 	// Version is the oldest compiler that the file's pragmas allow, or a guess from its syntax.
 	Version Version
-	// Bound is the first compiler that is too new for its pragmas.
-	Bound     Version
+	// Newest is the newest compiler that all its pragmas allow, such as 0.6.999 for ^0.6.2. It is before 0.8
+	// for a file in an old style, and never before Version, though files joined into one may disagree.
+	Newest    Version
 	Imports   []*Import
 	Contracts []*Contract
 	Members   // free functions, constants and types

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 )
@@ -15,7 +14,10 @@ func V(minor, patch int) Version { return Version(minor*1000 + patch) }
 
 func (v Version) String() string { return fmt.Sprintf("0.%d.%d", v/1000, v%1000) }
 
-const unbounded = Version(math.MaxInt32)
+// Unbounded is the Newest version of a file that sets no limit.
+const Unbounded = Version(999_000)
+
+const unbounded = Unbounded + 1
 
 // allowed returns the oldest version that a pragma such as ">=0.4.22<0.6.0 || ^0.7" allows, and the first past all that it does.
 func allowed(constraint string) (oldest, bound Version) {
@@ -49,7 +51,7 @@ func allowed(constraint string) (oldest, bound Version) {
 		}
 		oldest, bound = min(oldest, low), max(bound, high)
 	}
-	return min(oldest, V(999, 0)), bound
+	return min(oldest, Unbounded), bound
 }
 
 // versionRange returns the first version that a number such as 0.4 or 0.4.22 stands for, and the first past it.
@@ -69,13 +71,11 @@ func versionRange(number string) (first, past Version) {
 	return V(int(minor), int(patch)), V(int(minor), int(patch)+1)
 }
 
-// IsBefore reports whether only compilers older than v can build the file.
-// Files joined into one may have pragmas that contradict each other; then the newer wins.
-func (f *File) IsBefore(v Version) bool { return f.Bound <= v && f.Version < v }
+func (p *parser) only04() bool { return max(p.file.Version, p.file.Newest) < V(5, 0) }
 
 // acceptNewWord reads a word that a later version gave a meaning, and that 0.4 code may use as a name.
 func (p *parser) acceptNewWord(word string, since Version) bool {
-	if p.file.IsBefore(V(5, 0)) || !p.acceptWord(word) {
+	if p.only04() || !p.acceptWord(word) {
 		return false
 	}
 	p.needs(since)
@@ -91,4 +91,8 @@ func (p *parser) settleVersion() {
 		p.needs(V(8, 0))
 	}
 	p.needs(V(4, 0))
+	if p.sawOldSyntax && p.file.Version < V(8, 0) {
+		p.file.Newest = min(p.file.Newest, V(8, 0)-1)
+	}
+	p.file.Newest = max(p.file.Newest, p.file.Version)
 }
