@@ -64,6 +64,13 @@ func (c *Contract) Access(op *ir.Op) Access {
 		return Access{}
 	case check.Kind == ir.Invoke:
 		return Access{Who: Delegated, Check: check, Authorities: []Authority{{Who: Delegated, Via: ir.FromCaller, Value: check.Call.Target}}}
+	case check.Kind == ir.Branch:
+		access := Access{Who: Nobody, Check: check}
+		c.stranger().suppose(func(authority Authority) { access.Authorities = append(access.Authorities, authority) }).Of(check.Value)
+		if access = access.widest(); access.Who == Nobody { // the list is open to all
+			return Access{}
+		}
+		return access
 	default:
 		return Access{Who: Undetermined, Check: check}
 	}
@@ -74,18 +81,49 @@ func (c *Contract) hiddenCheck(op *ir.Op) *ir.Op {
 	type key struct{ *ir.Entry }
 	checks := Keep(c, key{op.Entry()}, func() (checks []*ir.Op) {
 		for _, op := range op.Entry().Ops {
-			if op.Kind == ir.Opaque || op.Kind == ir.Invoke && op.Call.Success == nil && len(op.Call.Results) == 0 && c.asksAboutCaller(op.Call) {
+			if op.Kind == ir.Opaque || op.Kind == ir.Invoke && op.Call.Success == nil && len(op.Call.Results) == 0 && c.asksAboutCaller(op.Call) ||
+				op.Kind == ir.Branch && op.Block.Loop != nil && searchesOrFails(op) {
 				checks = append(checks, op)
 			}
 		}
 		return checks
 	})
 	for _, check := range checks {
-		if check.Dominates(op) {
+		if check.Kind != ir.Branch && check.Dominates(op) || check.Kind == ir.Branch && followsLoop(op, check) {
 			return check
 		}
 	}
 	return nil
+}
+
+// searchesOrFails recognises a loop that looks the caller up on one list after another, and reverts in its last round.
+// Only some round is lowered, so the revert does not look certain.
+func searchesOrFails(test *ir.Op) bool {
+	found := test.Value
+	if found.Op == ir.Not && found.X.Op == ir.Equal && found.X.Y.IsZero() {
+		found = found.X.X
+	}
+	if found.Op != ir.Load || found.Any&ir.FromLoop == 0 || !found.HasKey(isIdentity) || found.Any&ir.FromInput != 0 {
+		return false
+	}
+	for _, op := range test.Entry().Ops[test.Index+1:] {
+		if op.Block.Loop != test.Block.Loop || Gravity(op) > 0 {
+			break
+		}
+		if op.Kind == ir.Fail {
+			return true
+		}
+	}
+	return false
+}
+
+// followsLoop reports whether the loop around an operation is over whenever a later one runs.
+func followsLoop(later, inside *ir.Op) bool {
+	loop, before := inside.Block.Loop, inside.Block
+	for loop.Encloses(before) {
+		before = before.Parent
+	}
+	return later.Index > inside.Index && !loop.Encloses(later.Block) && before.Dominates(later.Block)
 }
 
 // barrier is a block that a stranger gets to the door of, and cannot enter.

@@ -43,18 +43,21 @@ func paysCaller(op *ir.Op) bool {
 }
 
 // Unbacked reports whether nothing in a function stands against what it credits: no payment, no proof,
-// no record that shrinks, and no answer from a contract that the caller did not choose.
+// no record that shrinks, and no word of the amount to a contract that the caller did not choose.
 func (c *Contract) Unbacked(credit *ir.Op) bool {
 	entry := credit.Entry()
 	if stake := c.Stake(entry); stake.Gives() || stake.Proves {
 		return false
 	}
+	isCredited := func(arg *ir.Value) bool { return arg.Bits > 160 && arg.Op != ir.Const && arg == Increase(credit) }
 	return !slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
 		switch op.Kind {
 		case ir.Write:
 			return Decrease(op) != nil && op.Place.Var.Depth > 0 || op.Place.Var == credit.Place.Var && op.Value.Op == ir.Sub
 		case ir.Invoke:
-			return Pulls(op.Call) || op.Call.Kind == ir.Delegate
+			call := op.Call
+			return Pulls(call) || call.Kind == ir.Delegate ||
+				op.Index < credit.Index && call.Kind == ir.Plain && call.Target.Data&(ir.FromInput|identities) == 0 && slices.ContainsFunc(call.Args, isCredited)
 		}
 		return op.Kind == ir.Opaque && op.Unimplemented
 	})

@@ -82,7 +82,12 @@ func mayBeZero(write *ir.Op) bool {
 // and not only on the empty storage of a proxy. It is false if the contract is known to have moved on.
 func (c *Contract) RunsAsDeployed(op *ir.Op) bool {
 	type key struct{ *ir.Entry }
-	return Keep(c, key{op.Entry()}, func() []bool {
+	return Keep(c, key{op.Entry()}, func() []bool { return c.asDeployed().Live(op.Entry()) })[op.Block.Index]
+}
+
+func (c *Contract) asDeployed() *ir.Supposition {
+	type key struct{}
+	return Keep(c, key{}, func() *ir.Supposition {
 		return c.Suppose(ir.FromStorage|ir.FromCodeSize, func(v *ir.Value) *ir.Value {
 			switch {
 			case v.Op == ir.CodeSize && v.X.Op == ir.Self:
@@ -90,16 +95,15 @@ func (c *Contract) RunsAsDeployed(op *ir.Op) bool {
 			case v.Op != ir.Load || v.Var.Depth > 0 || v.Var.Shape >= ir.Blob:
 				return nil
 			}
-			present := c.Present(v.X)
-			switch {
+			switch present := c.Present(v.X); {
 			case present == nil || present.Op == ir.Const || present.Op == ir.Self:
 				return present
 			case v.Var.Shape == ir.Account:
 				return c.True // somebody
 			}
 			return nil
-		}).Live(op.Entry())
-	})[op.Block.Index]
+		})
+	})
 }
 
 // FirstCome reports whether strangers can make a write only once, or only until somebody has filled its place.

@@ -12,8 +12,23 @@ import (
 // What lies behind a list that strangers can join is not open in this sense: the fault is in the way onto the list.
 func (c *Contract) Open(op *ir.Op) bool {
 	entry := op.Entry()
-	return entry.Kind <= ir.Receive && c.stranger().unlisted[entry][op.Block.Index] && c.Access(op).Who <= Undetermined
+	return entry.Kind <= ir.Receive && c.stranger().unlisted[entry][op.Block.Index] && c.Access(op).Who <= Undetermined && !c.isClosedAsSet(op.Block)
 }
+
+// isClosedAsSet reports whether a check of the caller has a way round it, such as a switch that opens the function to all, that is off.
+func (c *Contract) isClosedAsSet(block *ir.Block) bool {
+	type key struct{ *ir.Block }
+	for block.Parent != nil && (block.Cond == nil || block.Cond.Any&identities == 0 || !block.Required) {
+		block = block.Parent
+	}
+	return block.Parent != nil && Keep(c, key{block}, func() bool {
+		rest := c.stranger().Of(block.Cond)
+		return rest.Any == ir.FromStorage && c.asDeployed().Of(rest).IsZero() || c.isClosedAsSet(block.Parent)
+	})
+}
+
+// Consulted reports whether some check compares the caller with a variable, or looks them up in it.
+func (c *Contract) Consulted(variable *ir.Variable) bool { return c.stranger().consulted[variable] }
 
 // Reserved returns what only the accounts in a variable are meant to do, gravest first: the operations that
 // a check against it keeps from strangers, or would keep if they could not write it. It is empty unless the variable is an authority.
@@ -87,7 +102,7 @@ func Gravity(op *ir.Op) int {
 		return TakesOver
 	case op.Kind != ir.Invoke || call.Kind == ir.Static || call.DeclaredReadOnly:
 		return 0
-	case call.Kind == ir.Delegate:
+	case call.Kind == ir.Delegate && call.Target.Op != ir.Self && call.Target.Op != ir.Const:
 		return TakesOver
 	case !call.Ether.IsZero() || call.HasSelector && IsTokenMove(call.Selector):
 		return MovesFunds

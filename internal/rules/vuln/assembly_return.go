@@ -36,7 +36,7 @@ var assemblyReturn = &rules.Rule{
     }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachStatement(p, func(_ *sema.Function, block *syntax.Stmt) {
+		eachStatement(p, "", func(_ *sema.Function, block *syntax.Stmt) {
 			if block.Kind != syntax.BlockStmt || len(block.List) < 2 {
 				return
 			}

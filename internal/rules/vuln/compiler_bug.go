@@ -34,7 +34,7 @@ contract Table {
 			t := p.Info(e).Type
 			return t.Kind == sema.Array && t.Elem.Kind == sema.Array && t.Elem.Length != sema.Dynamic
 		}
-		eachExpression(p, func(e *syntax.Expr) {
+		eachExpression(p, "", func(_ *sema.Function, e *syntax.Expr) {
 			var fault string
 			switch t := p.Info(e).Type; {
 			case e.Kind == syntax.AssignExpr && t.Kind == sema.Array && t.Elem.Kind == sema.Int && isStored(p, e.X):

@@ -32,11 +32,11 @@ var divideBeforeMultiply = &rules.Rule{
 				continue
 			}
 			for _, quotient := range [...]*ir.Value{op.X, op.Y} {
-				if quotient.Op != ir.Div || roundsOnPurpose(p, op, quotient) {
+				if quotient.Op != ir.Div {
 					continue
 				}
 				division := inSameExpression(op, quotient)
-				if division == nil {
+				if division == nil || roundsOnPurpose(p, op, quotient) {
 					continue
 				}
 				report := rules.Report{

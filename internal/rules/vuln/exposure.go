@@ -1,6 +1,7 @@
 package vuln
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/assay-scan/assay/internal/facts"
@@ -12,7 +13,9 @@ import (
 // reportOpen reports an operation that no visible check protects. Where code is missing or left to heirs
 // the check may be there, so the finding is kept but made less sure.
 func reportOpen(p *rules.Pass, op *ir.Op, report rules.Report) {
-	report.At = op.Site.OutsideLibraries()
+	// The fault is the public function's, not that of the helper that does the work.
+	report.At = op.Site.Outermost()
+	report.Related = slices.Insert(report.Related, 0, rules.Note{At: op.Site.OutsideLibraries(), Message: "it happens here"})
 	if access := p.Access(op); access.Who == facts.Undetermined {
 		if access.Check.Unimplemented {
 			return // the hook exists to hold the check

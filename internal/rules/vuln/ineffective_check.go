@@ -32,7 +32,7 @@ var ineffectiveCheck = &rules.Rule{
     function setFee(uint next) external onlyOwner { fee = next; }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachStatement(p, func(function *sema.Function, s *syntax.Stmt) {
+		eachStatement(p, "", func(function *sema.Function, s *syntax.Stmt) {
 			if s.Kind != syntax.ExprStmt {
 				return
 			}

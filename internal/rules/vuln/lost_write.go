@@ -38,7 +38,7 @@ var lostWrite = &rules.Rule{
     }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachStatement(p, func(function *sema.Function, s *syntax.Stmt) {
+		eachStatement(p, "memory", func(function *sema.Function, s *syntax.Stmt) {
 			if s.Kind != syntax.DeclStmt || len(s.Vars) != 1 || s.Vars[0] == nil || s.Vars[0].Location != syntax.Memory || s.X == nil ||
 				function.Mutability == syntax.View || function.Mutability == syntax.Pure {
 				return

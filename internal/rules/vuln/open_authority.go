@@ -63,10 +63,14 @@ var openAuthority = &rules.Rule{
 // seizes reports whether a write lets a stranger take an authority for nothing.
 func seizes(p *rules.Pass, write *ir.Op) bool {
 	variable := write.Place.Var
-	if variable.Space != ir.Persistent || (write.Value.Any|write.Place.Any)&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(write) {
+	if variable.Space != ir.Persistent || (write.Value.Any|write.Place.Any)&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 ||
+		!p.Consulted(variable) && (variable.Depth > 0 || write.Value.Bits != 160) || !p.Open(write) {
 		return false
 	}
-	if len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) || !installs(p, write) {
+	if variable.Depth > 1 && write.Place.Keys()[0].Op == ir.Caller { // callers approve whom they like
+		return false
+	}
+	if !installs(p, write) || len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) {
 		return false
 	}
 	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.
@@ -75,7 +79,9 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 	}
 	// A list that only ever takes the caller's own name is a register of users.
 	return variable.Depth == 0 || len(p.ConstructorWrites(variable)) > 0 ||
-		slices.ContainsFunc(p.Writes(variable), func(other *ir.Op) bool { return !other.Value.IsZero() && p.Access(other).Who.Privileged() }) ||
+		slices.ContainsFunc(p.Writes(variable), func(other *ir.Op) bool {
+			return !other.Value.IsZero() && !p.Open(other) && p.Access(other).Who != facts.Holder
+		}) ||
 		variable.Depth == 1 && variable.Shape == ir.Flag && write.Place.Any&ir.FromCaller == 0 && !p.Stake(write.Entry()).Marks
 }
 

@@ -35,7 +35,7 @@ var openBurn = &rules.Rule{
 		var reported *ir.Entry
 		for _, write := range p.Ops(ir.Write) {
 			amount := facts.Decrease(write)
-			if amount == nil || write.Place.Any&ir.FromInput == 0 || write.Entry() == reported || write.Place.Any&ir.FromCaller != 0 ||
+			if amount == nil || write.Place.Var.Step == ir.Length || write.Place.Any&ir.FromInput == 0 || write.Entry() == reported || write.Place.Any&ir.FromCaller != 0 ||
 				amount.Data&ir.FromInput == 0 && amount != p.True || !p.Open(write) {
 				continue
 			}
@@ -68,12 +68,13 @@ func creditsCaller(debit *ir.Op) bool {
 
 // isExchange recognises a debit that the account is paid for, a liquidation that the caller pays for, and a tax on what the account has just been given.
 func isExchange(p *rules.Pass, debit *ir.Op, account *ir.Value) bool {
-	if stake := p.Stake(debit.Entry()); stake.Pays || debit.Old.Op != ir.Load && debit.Old.Data&ir.FromInput != 0 {
+	if p.Stake(debit.Entry()).Pays {
 		return true
 	}
 	return slices.ContainsFunc(debit.Entry().Ops, func(op *ir.Op) bool {
 		if op.Kind == ir.Write {
-			return op.Place.Var == debit.Place.Var && op.Place.Any&ir.FromCaller != 0 && facts.Decrease(op) != nil
+			return op.Place == debit.Place && facts.Increase(op) != nil ||
+				op.Place.Var == debit.Place.Var && op.Place.Any&ir.FromCaller != 0 && facts.Decrease(op) != nil
 		}
 		if op.Kind != ir.Invoke {
 			return false

@@ -62,9 +62,8 @@ var openInitializer = &rules.Rule{
 			case gravity < facts.MovesFunds:
 				report.Severity = finding.Info
 			}
-			outer := *write
-			outer.Site, reported = write.Site.Outermost(), write.Entry()
-			reportOpen(p, &outer, report)
+			reported = write.Entry()
+			reportOpen(p, write, report)
 		}
 	},
 }

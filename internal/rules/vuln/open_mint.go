@@ -32,8 +32,8 @@ var openMint = &rules.Rule{
 		}
 		var reported *ir.Entry
 		for _, write := range p.Ops(ir.Write) {
-			amount := cmp.Or(facts.Increase(write), write.Value)
-			if write.Place.Var.Depth == 0 || write.Entry() == reported || amount.IsZero() || write.Entry().Selector == facts.Transfer || !p.Open(write) {
+			amount, selector := cmp.Or(facts.Increase(write), write.Value), write.Entry().Selector
+			if write.Place.Var.Depth == 0 || write.Entry() == reported || amount.IsZero() || facts.IsTokenMove(selector) || !p.Open(write) {
 				continue
 			}
 			worth := p.Redemption(write.Place.Var)

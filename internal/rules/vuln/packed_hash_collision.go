@@ -33,7 +33,7 @@ var packedHashCollision = &rules.Rule{
 			variable, ok := p.Info(e).Ref.(*sema.Variable)
 			return ok && (variable.Local || e.Kind == syntax.MemberExpr) && t.IsReference() && t.Length == sema.Dynamic
 		}
-		eachExpression(p, func(e *syntax.Expr) {
+		eachExpression(p, "Packed", func(_ *sema.Function, e *syntax.Expr) {
 			if e.Kind != syntax.CallExpr || len(e.Args) != 1 || !isBuiltin(p.Info(e.X), "keccak256") {
 				return
 			}

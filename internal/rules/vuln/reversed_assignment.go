@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/rules"
+	"github.com/assay-scan/assay/internal/solidity/sema"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
 
@@ -22,8 +23,9 @@ var reversedAssignment = &rules.Rule{
     function lose(int points) external { total -= points; }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachExpression(p, func(e *syntax.Expr) {
-			if e.Kind != syntax.AssignExpr || e.Op != syntax.Assign {
+		eachStatement(p, "", func(_ *sema.Function, s *syntax.Stmt) {
+			e := s.X
+			if e == nil || e.Kind != syntax.AssignExpr || e.Op != syntax.Assign {
 				return
 			}
 			// x=-1 and x = -1 are ordinary ways to write a negative number.

@@ -45,10 +45,12 @@ var signatureReplay = &rules.Rule{
 			report := rules.Report{At: r.Verdict.Site.OutsideLibraries(), Related: []rules.Note{{At: entry.Ops[gain].Site.OutsideLibraries(), Message: "the signature allows this"}}}
 			spent := p.Spent(r)
 			switch {
-			case facts.Supplied(r.Digest) && p.Chooses(r.Verdict, r.Digest) && !isRecomputed(r):
+			case facts.Supplied(r.Digest) && !isExpected(p, r):
 				report.Message = fmt.Sprintf("The caller of %s supplies the signed hash, so any signature that the signer ever made will do", entryLabel(r.Use))
 			case len(spent) == 0 && !delegatesRecord(entry):
-				report.Severity = finding.Medium
+				if report.Severity = finding.Medium; p.Stake(entry).Gives() {
+					report.Severity = finding.Low // each use is paid for
+				}
 				report.Message = fmt.Sprintf("%s keeps no record that a signature was used, so it can be submitted again and again", entryLabel(r.Use))
 			case len(spent) > 0 && isMalleable(p, r, spent):
 				report.Severity = finding.Medium
@@ -72,8 +74,15 @@ func isInsidersOnly(p *rules.Pass, r facts.Recovery) bool {
 	return access.Who == facts.Nobody || access.Who.Privileged() && !slices.ContainsFunc(access.Authorities, func(a facts.Authority) bool { return a.Via&ir.FromSigner != 0 })
 }
 
-func isRecomputed(r facts.Recovery) bool {
-	return facts.IsTested(r.Use.Entry(), func(atom *ir.Value) bool { return atom.Op == ir.Equal && atom.Other(r.Digest) != nil })
+// isExpected reports whether a supplied hash is compared with another, or looked up in a record that the function does not itself keep.
+func isExpected(p *rules.Pass, r facts.Recovery) bool {
+	entry := r.Use.Entry()
+	isDigest := func(key *ir.Value) bool { return key == r.Digest }
+	return facts.IsTested(entry, func(atom *ir.Value) bool {
+		return atom.Op == ir.Equal && atom.Other(r.Digest) != nil || p.Find(atom, ir.FromStorage, func(v *ir.Value) bool {
+			return v.Op == ir.Load && v.HasKey(isDigest) && facts.FinalValue(entry, v.X) == nil
+		}) != nil
+	})
 }
 
 // delegatesRecord reports whether another contract is told something that it may refuse to hear twice, such as a token's number.

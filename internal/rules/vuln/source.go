@@ -10,21 +10,26 @@ import (
 	"github.com/assay-scan/assay/internal/source"
 )
 
-// eachStatement visits every statement of a file, with the function that it stands in.
-func eachStatement(p *rules.SourcePass, visit func(*sema.Function, *syntax.Stmt)) {
+// eachStatement visits the statements of a file, with the function that each stands in. It passes over
+// functions whose text lacks a token that the rule cannot do without, which is quicker than walking them. The token may be empty.
+func eachStatement(p *rules.SourcePass, token string, visit func(*sema.Function, *syntax.Stmt)) {
 	eachMembers(p, func(members *sema.Members) {
 		for _, function := range members.Functions {
-			function.Body.Walk(func(s *syntax.Stmt) { visit(function, s) })
+			if function.Body != nil && strings.Contains(p.Source.Slice(function.Span), token) {
+				function.Body.Walk(func(s *syntax.Stmt) { visit(function, s) })
+			}
 		}
 	})
 }
 
-// eachExpression visits every expression in a file's function bodies and initial values.
-func eachExpression(p *rules.SourcePass, visit func(*syntax.Expr)) {
-	eachStatement(p, func(_ *sema.Function, s *syntax.Stmt) { s.X.Walk(visit) })
+// eachExpression is eachStatement for expressions, with those of initial values too, for which the function is nil.
+func eachExpression(p *rules.SourcePass, token string, visit func(*sema.Function, *syntax.Expr)) {
+	eachStatement(p, token, func(function *sema.Function, s *syntax.Stmt) { s.X.Walk(func(e *syntax.Expr) { visit(function, e) }) })
 	eachMembers(p, func(members *sema.Members) {
 		for _, variable := range members.Variables {
-			variable.Value.Walk(visit)
+			if variable.Value != nil && strings.Contains(p.Source.Slice(variable.Value.Span), token) {
+				variable.Value.Walk(func(e *syntax.Expr) { visit(nil, e) })
+			}
 		}
 	})
 }

@@ -2,6 +2,7 @@ package vuln
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/rules"
@@ -25,16 +26,19 @@ var swappedShift = &rules.Rule{
     }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachExpression(p, func(e *syntax.Expr) {
+		eachExpression(p, "assembly", func(function *sema.Function, e *syntax.Expr) {
 			if e.Kind != syntax.YulCall || e.Text != "shl" && e.Text != "shr" && e.Text != "sar" || len(e.Args) != 2 || !isDecimal(e.Args[1]) {
 				return
 			}
-			// A bit or a mask is shifted on purpose; a count of whole bytes is not.
 			count := p.Info(e.Args[1]).Type.Value
-			if variable, ok := p.Info(e.Args[0]).Ref.(*sema.Variable); e.Args[0].Kind == syntax.NumberExpr || ok && variable.Mutability == syntax.Constant || count == nil {
+			variable, _ := p.Info(e.Args[0]).Ref.(*sema.Variable)
+			if count == nil || e.Args[0].Kind == syntax.NumberExpr || variable != nil && variable.Mutability == syntax.Constant {
 				return
 			}
-			if bits := count.Num().Int64(); bits >= 8 && bits < 256 && bits%8 == 0 {
+			// A mask is shifted on purpose, and so is a single bit, to the left by a count worked out on the spot.
+			bits := count.Num().Int64()
+			movesBit := e.Text == "shl" && bits&(bits-1) == 0 && !slices.Contains(function.Params, variable)
+			if bits >= 8 && bits < 256 && bits%8 == 0 && !movesBit {
 				p.Report(rules.Report{At: p.Site(e.Span), Message: fmt.Sprintf("This shifts the constant %d, where a shift by %[1]d bits seems meant", bits)})
 			}
 		})

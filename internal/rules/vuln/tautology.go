@@ -32,7 +32,7 @@ contract Bank {
     }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachStatement(p, func(_ *sema.Function, s *syntax.Stmt) {
+		eachStatement(p, "", func(_ *sema.Function, s *syntax.Stmt) {
 			s.X.Walk(func(e *syntax.Expr) {
 				if e.Kind != syntax.BinaryExpr || !e.Op.IsComparison() {
 					return

@@ -26,8 +26,9 @@ var undeletedMapping = &rules.Rule{
     function restart(uint id) external { round[id]++; }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachExpression(p, func(e *syntax.Expr) {
-			if e.Kind != syntax.UnaryExpr || e.Op != syntax.Delete {
+		eachStatement(p, "", func(_ *sema.Function, s *syntax.Stmt) {
+			e := s.X
+			if e == nil || e.Kind != syntax.UnaryExpr || e.Op != syntax.Delete {
 				return
 			}
 			if field := mappingIn(p.Info(e.X).Type, map[*sema.Type]bool{}); field != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/rules"
+	"github.com/assay-scan/assay/internal/solidity/sema"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
 
@@ -20,7 +21,7 @@ var xorForPower = &rules.Rule{
     uint constant ONE = 10 ** 18;
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		eachExpression(p, func(e *syntax.Expr) {
+		eachExpression(p, "^", func(_ *sema.Function, e *syntax.Expr) {
 			if e.Kind != syntax.BinaryExpr || e.Op != syntax.BitXor {
 				return
 			}
