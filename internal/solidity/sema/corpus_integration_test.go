@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/assay-scan/assay/internal/solidity/sema"
+	"github.com/assay-scan/assay/internal/solidity/syntax"
+	"github.com/assay-scan/assay/internal/source"
 )
 
 // Each of these files was compiled. Some were saved without the files that they import,
@@ -47,7 +49,6 @@ func declares(unit *sema.Unit, name string) bool {
 		slices.ContainsFunc(unit.Functions, func(f *sema.Function) bool { return f.Name.Text == name })
 }
 
-// BenchmarkDeployed parses, declares and resolves.
 func BenchmarkDeployed(b *testing.B) {
 	paths, size := corpus(b, "deployed"), 0
 	var texts []string
@@ -55,11 +56,21 @@ func BenchmarkDeployed(b *testing.B) {
 		texts = append(texts, readFile(b, paths[i]))
 		size += len(texts[len(texts)-1])
 	}
-	b.SetBytes(int64(size))
-	b.ReportAllocs()
-	for b.Loop() {
-		for _, text := range texts {
-			resolve(declareOne(text))
-		}
+	for _, stage := range []struct {
+		name string
+		run  func(text string)
+	}{
+		{"parse", func(text string) { syntax.Parse(&source.File{Text: text}) }},
+		{"parse and resolve", func(text string) { resolve(declareOne(text)) }},
+	} {
+		b.Run(stage.name, func(b *testing.B) {
+			b.SetBytes(int64(size))
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, text := range texts {
+					stage.run(text)
+				}
+			}
+		})
 	}
 }
