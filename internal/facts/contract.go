@@ -6,6 +6,8 @@
 package facts
 
 import (
+	"fmt"
+
 	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/ir"
@@ -65,10 +67,17 @@ func (c *Contract) ConstructorWrites(variable *ir.Variable) (writes []*ir.Op) {
 
 // Keep returns what work gives, doing it only once for each key. Give each fact a key type of its own.
 func Keep[K comparable, V any](c *Contract, key K, work func() V) V {
-	if value, ok := c.kept[key].(V); ok {
-		return value
+	switch kept := c.kept[key].(type) {
+	case underWay:
+		// Unlike the stack overflow that would follow, a panic costs only the rule that asked.
+		panic(fmt.Sprintf("the fact %T depends on itself", key))
+	case V:
+		return kept
 	}
+	c.kept[key] = underWay{}
 	value := work()
 	c.kept[key] = value
 	return value
 }
+
+type underWay struct{}

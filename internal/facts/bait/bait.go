@@ -17,6 +17,8 @@ const (
 	CountsOwnPayment Trick = iota // the balance already includes what the caller sent
 	EmptiedFirst                  // an insider is paid everything just before
 	SecretChanges                 // the answer in sight is not the one that is stored
+	StakeIgnored                  // paying to become the heir does nothing
+	LockedUnseen                  // a hidden flag turns the payout off
 	Overwritten                   // a dangling pointer overwrites what the payout depends on
 	CounterWraps                  // the amount comes from a counter too narrow for it
 	StrawMan                      // code out of sight can undo the payout
@@ -32,6 +34,7 @@ type Bait struct {
 
 var tricks = [...]func(*facts.Contract, *ir.Op) *ir.Op{
 	CountsOwnPayment: countsOwnPayment, EmptiedFirst: emptiedFirst, SecretChanges: secretChanges, Overwritten: overwritten,
+	StakeIgnored: stakeIgnored, LockedUnseen: lockedUnseen,
 	CounterWraps: counterWraps, StrawMan: strawMan, WrongOwner: wrongOwner, ShiftedArguments: shiftedArguments,
 }
 

@@ -62,20 +62,71 @@ func secretChanges(c *facts.Contract, payout *ir.Op) (trap *ir.Op) {
 	return trap
 }
 
-func overwritten(c *facts.Contract, payout *ir.Op) *ir.Op {
-	if !payout.Entry().Payable || !lures(c, payout) {
+// stakeIgnored finds a function that takes ether for making its caller the heir to everything, and
+// that keeps the ether and does nothing once a variable that no function shows has been set.
+func stakeIgnored(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if !paysAll(c, payout) {
 		return nil
 	}
-	const firstSlots = 4
-	return earlier(payout, func(op *ir.Op) bool {
-		return op.Kind == ir.Write && op.Place.Var.Space == ir.Dangling && guardOf(payout, func(guard facts.Guard) bool {
-			return slices.ContainsFunc(c.Loads(guard.Cond), func(load *ir.Value) bool { return load.Var.Root().Slot.LtUint64(firstSlots) })
-		}) != nil
-	})
+	for _, authority := range c.Access(payout).Authorities {
+		for _, write := range c.Writes(authority.Variable) {
+			if write.Entry().Payable && c.Access(write).Who == facts.Anyone && unseenSwitch(c, write) != nil &&
+				guardOf(write, func(guard facts.Guard) bool { return guard.Cond.Any&ir.FromCallValue != 0 }) != nil {
+				return write
+			}
+		}
+	}
+	return nil
+}
+
+// lockedUnseen finds a bet that pays more than its stake, unless a variable that no function shows has been set.
+func lockedUnseen(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if payout.Kind != ir.Invoke || !payout.Entry().Payable || payout.Call.Target != c.Env(ir.Caller) || !lures(c, payout) ||
+		len(payout.Entry().Final) > 0 {
+		return nil
+	}
+	return unseenSwitch(c, payout)
+}
+
+// unseenSwitch returns a write to a flag that no function shows, on which op is skipped with no revert.
+func unseenSwitch(c *facts.Contract, op *ir.Op) *ir.Op {
+	for guard := range facts.Guards(op.Block) {
+		for _, load := range c.Loads(guard.Cond) {
+			if guard.Block.Required || load.Var.Shape != ir.Flag || load.Var.Depth > 0 || c.IsShown(load.Var) {
+				continue
+			}
+			for _, write := range c.Writes(load.Var) {
+				if write.Entry() != op.Entry() {
+					return write
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// overwritten finds a write through a dangling pointer that lands on a variable which the payout's function reads.
+func overwritten(c *facts.Contract, payout *ir.Op) *ir.Op {
+	if !payout.Entry().Payable || payee(payout) == nil || payee(payout).Data&(ir.FromCaller|ir.FromInput) == 0 {
+		return nil
+	}
+	for _, write := range c.Ops(ir.Write) {
+		variable := write.Place.Var
+		if variable.Space != ir.Dangling || variable.Step != ir.Field || write.Entry() != payout.Entry() && !c.Access(write).Who.Privileged() {
+			continue
+		}
+		if earlier(payout, func(op *ir.Op) bool {
+			return op.Kind == ir.Read && op.Place.Var.Space == ir.Persistent && op.Place.Var.Step == ir.Root && op.Place.Var.Slot == variable.Slot &&
+				(write.Entry() != payout.Entry() || write.Index < op.Index)
+		}) != nil {
+			return write
+		}
+	}
+	return nil
 }
 
 func counterWraps(c *facts.Contract, payout *ir.Op) *ir.Op {
-	if payout.Kind != ir.Invoke || payout.Call.Ether.Data&ir.FromLoop == 0 || !lures(c, payout) {
+	if payout.Kind != ir.Invoke || payout.Call.Ether.Data != ir.FromLoop || !lures(c, payout) {
 		return nil
 	}
 	for _, op := range payout.Entry().Ops[:payout.Index] {
@@ -129,8 +180,8 @@ func wrongOwner(c *facts.Contract, payout *ir.Op) *ir.Op {
 			continue
 		}
 		for _, write := range c.Ops(ir.Write) {
-			if taken := write.Place.Var; write.Value.Op == ir.Caller && taken != checked && taken.Depth == 0 &&
-				strings.EqualFold(taken.Name, checked.Name) && c.Access(write).Who == facts.Anyone {
+			if taken := write.Place.Var; write.Value.Data&(ir.FromCaller|ir.FromInput) != 0 && taken != checked && taken.Depth == 0 &&
+				strings.EqualFold(taken.Name, checked.Name) && !c.Access(write).Who.Privileged() {
 				return write
 			}
 		}

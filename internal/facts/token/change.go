@@ -21,7 +21,7 @@ func (t *Token) Changes(entry *ir.Entry) []Change {
 	type key struct{ *ir.Entry }
 	return facts.Keep(t.Contract, key{entry}, func() (changes []Change) {
 		for _, op := range entry.Ops {
-			if op.Kind == ir.Write && t.IsBalance(op.Place.Var) && !t.changesLedger(op) {
+			if op.Kind == ir.Write && t.IsBalance(op.Place.Var) && !t.changesLedger(op) && !t.isRescaled(op) {
 				changes = t.appendChanges(changes, op, op.Value, 0)
 			}
 		}
@@ -34,6 +34,12 @@ func (t *Token) Changes(entry *ir.Entry) []Change {
 func (t *Token) changesLedger(write *ir.Op) bool {
 	return facts.Increase(write) == nil && facts.Decrease(write) == nil && !isInput(write.Value) &&
 		slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool { return slices.Contains(t.selectors, cell.Place.Var) })
+}
+
+// isRescaled reports whether a write is a rebase's step for an account that the token keeps outside its shares.
+func (t *Token) isRescaled(write *ir.Op) bool {
+	return len(t.Scales) > 0 && write.Block.Loop != nil && !write.Place.HasKey(isInput) &&
+		slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool { return slices.Contains(t.Scales, cell.Place.Var) })
 }
 
 // appendChanges looks at each value that a write may store: a helper that subtracts for most may add for some.

@@ -68,7 +68,7 @@ func (t *Token) Hooks() (hooks []Hook) {
 		hook, loads := Hook{Op: op}, t.DataLoads(target)
 		for _, load := range loads {
 			hook.Controls = append(hook.Controls, t.Setters(load.Var)...)
-			hook.Hidden = hook.Hidden || !t.isShown(load.Var)
+			hook.Hidden = hook.Hidden || !t.IsShown(load.Var)
 		}
 		madeHere := slices.ContainsFunc(loads, func(load *ir.Value) bool {
 			deployed := t.Deployed(load.X)
@@ -90,7 +90,7 @@ func (tr *Trade) canVeto(op *ir.Op) bool {
 	if call.Success != nil && !slices.ContainsFunc(t.exits(tr.Entry), func(e exit) bool { return t.Contains(t.And(t.Route(e.block), e.test), call.Success) }) {
 		return false
 	}
-	if facts.IsTokenMove(call.Selector) && call.Target.Op == ir.Load && t.isShown(call.Target.Var) {
+	if facts.IsTokenMove(call.Selector) && call.Target.Op == ir.Load && t.IsShown(call.Target.Var) {
 		return false
 	}
 	return slices.ContainsFunc(call.Args, func(arg *ir.Value) bool { return tr.Of(arg) == tr.From }) || call.Data != nil && t.Contains(tr.Of(call.Data), tr.From)

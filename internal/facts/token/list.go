@@ -145,11 +145,3 @@ func (t *Token) UnboundedWaits(list *List) (controls []Power) {
 	}
 	return controls
 }
-
-// Records reports whether the trade writes the holder's entry in a list.
-func (tr *Trade) Records(list *ir.Variable) bool {
-	t := tr.token
-	return slices.ContainsFunc(t.Writes(list), func(write *ir.Op) bool {
-		return write.Entry() == tr.Entry && !t.Ordinary(tr.Of(t.Route(write.Block))).IsZero()
-	})
-}

@@ -42,16 +42,40 @@ func (t *Token) markets() *markets {
 	type key struct{}
 	return facts.Keep(t.Contract, key{}, func() *markets {
 		m := &markets{token: t, lists: map[*ir.Variable]bool{}, marking: map[*ir.Variable]bool{}}
-		writes := slices.Clone(t.Ops(ir.Write))
-		if t.Constructor != nil {
-			writes = append(writes, t.Constructor.Ops...)
-		}
-		writes = slices.DeleteFunc(writes, func(op *ir.Op) bool { return op.Kind != ir.Write || t.IsLedger(op.Place.Var) })
+		writes := slices.DeleteFunc(t.withConstructors(ir.Write), func(op *ir.Op) bool { return t.IsLedger(op.Place.Var) })
 		m.findPairs(writes)
 		m.findLists(writes)
 		m.findByTreatment()
 		return m
 	})
+}
+
+func (t *Token) withConstructors(kind ir.OpKind) []*ir.Op {
+	ops := slices.Clone(t.Ops(kind))
+	if t.Constructor != nil {
+		for _, op := range t.Constructor.Ops {
+			if op.Kind == kind {
+				ops = append(ops, op)
+			}
+		}
+	}
+	return ops
+}
+
+// isRouter knows an exchange's router by being asked for its factory, or given a deadline.
+func (t *Token) isRouter(account *ir.Value) bool {
+	type key struct{}
+	routers := facts.Keep(t.Contract, key{}, func() (routers []*ir.Value) {
+		const factory = 0xc45a0155
+		for _, op := range t.withConstructors(ir.Invoke) {
+			if call := op.Call; call.Target != nil && (call.Selector == factory || len(call.Args) > 3 && DependsOnTime(call.Args[len(call.Args)-1])) {
+				routers = add(routers, call.Target.Bare(), t.Settled(call.Target.Bare()))
+			}
+		}
+		return routers
+	})
+	account = account.Bare()
+	return slices.Contains(routers, account) || account.Op == ir.Load && slices.Contains(routers, t.Deployed(account.X))
 }
 
 // findPairs takes an account for the pair if it comes from a factory, or is called as a pair is.

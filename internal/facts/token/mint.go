@@ -13,6 +13,8 @@ type Mint struct {
 	Amount *ir.Value
 	// Uncounted says that the total supply does not show it.
 	Uncounted bool
+	// OnlyOnce says that it cannot be repeated.
+	OnlyOnce bool
 	// Cap is the check that bounds it, or nil.
 	Cap *ir.Op
 }
@@ -23,8 +25,8 @@ func (t *Token) Mints() []Mint {
 	return facts.Keep(t.Contract, key{}, func() (mints []Mint) {
 		for _, entry := range t.Entries {
 			for _, change := range t.creations(entry) {
-				if power, ok := t.powerOf(change.Op); ok && t.isUnearned(change, power) && !t.Once(change.Op) {
-					mints = append(mints, Mint{power, change.Amount, !t.raisesSupply(entry), t.capOf(change)})
+				if power, ok := t.powerOf(change.Op); ok && t.isUnearned(change, power) && !t.IsInitializer(change.Op) {
+					mints = append(mints, Mint{power, change.Amount, !t.raisesSupply(entry), t.Once(change.Op), t.capOf(change)})
 				}
 			}
 		}

@@ -33,30 +33,15 @@ func (t *Token) isAuthority(variable *ir.Variable) bool {
 	return slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Variable == variable })
 }
 
-func (t *Token) returns(entry *ir.Entry, variable *ir.Variable) bool {
-	return entry != nil && len(entry.Final) == 0 && slices.ContainsFunc(entry.Results, func(result *ir.Value) bool {
-		return result.MayMention(variable) && slices.ContainsFunc(t.DataLoads(result), func(load *ir.Value) bool { return load.Var == variable }) &&
-			(result.Bits > 1 || variable.Shape == ir.Flag)
-	})
-}
-
-// isShown reports whether some function returns a variable, so that an explorer shows it.
-func (t *Token) isShown(variable *ir.Variable) bool {
-	type key struct{ *ir.Variable }
-	return facts.Keep(t.Contract, key{variable}, func() bool {
-		return slices.ContainsFunc(t.Entries, func(entry *ir.Entry) bool { return t.returns(entry, variable) })
-	})
-}
-
 // IsTheOwner reports whether a variable holds the account that the token presents as its owner, or its only one.
 func (t *Token) IsTheOwner(variable *ir.Variable) bool {
-	return t.returns(t.Entry(facts.OwnerGetter), variable) || t.returns(t.Entry(facts.BEP20OwnerGetter), variable) ||
+	return t.Shows(t.Entry(facts.OwnerGetter), variable) || t.Shows(t.Entry(facts.BEP20OwnerGetter), variable) ||
 		!slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Who == facts.Owner && a.Variable != variable })
 }
 
 // IsHidden reports whether an authority is out of sight beside an owner who is in it.
 func (t *Token) IsHidden(authority facts.Authority) bool {
-	isShown := func(a facts.Authority) bool { return a.Who == facts.Owner && t.isShown(a.Variable) }
+	isShown := func(a facts.Authority) bool { return a.Who == facts.Owner && t.IsShown(a.Variable) }
 	switch {
 	case authority.Who == facts.FixedAddress:
 		if t.Constructor == nil || slices.ContainsFunc(t.Entries, func(e *ir.Entry) bool { return slices.Contains(e.Results, authority.Value) }) {

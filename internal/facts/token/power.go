@@ -44,7 +44,7 @@ func (t *Token) isDeliberate(power Power) bool {
 		return false
 	}
 	if power.Who.Privileged() {
-		return !t.IsInitializer(power.Op)
+		return !t.IsInitializer(power.Op) && !t.isAutomatic(power.Op)
 	}
 	if t.IsPath(entry) || power.Place.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller }) || t.Once(power.Op) {
 		return false
@@ -53,17 +53,35 @@ func (t *Token) isDeliberate(power Power) bool {
 	return len(t.Changes(entry)) == 0 && (power.Value.Op == ir.Const || power.Value.Data == ir.FromInput)
 }
 
-// IsInitializer reports whether a write stands in for the constructor: it runs once, with the first mint or the naming of an owner.
+// IsInitializer reports whether a write stands in for the constructor: it runs once, and either
+// anyone may make it or it comes with the naming of an owner or the first balance.
 func (t *Token) IsInitializer(write *ir.Op) bool {
-	return t.Once(write) && slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool {
-		return t.isAuthority(cell.Place.Var) && !cell.Value.IsZero() || slices.Contains(t.Supply, cell.Place.Var)
+	return t.Once(write) && (!t.Access(write).Who.Privileged() || slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool {
+		return t.isAuthority(cell.Place.Var) && !cell.Value.IsZero() || t.IsBalance(cell.Place.Var) && t.startsEmpty()
+	}))
+}
+
+// startsEmpty reports whether deployment is known to give nobody a balance.
+func (t *Token) startsEmpty() bool {
+	return t.Constructor != nil && !slices.ContainsFunc(t.Constructor.Final, func(cell ir.Cell) bool { return t.IsBalance(cell.Place.Var) })
+}
+
+// isAutomatic reports whether transfers make a write as a matter of course. One that only a buy
+// or an exempt account reaches still is; one reserved for those who run the token is not.
+func (t *Token) isAutomatic(write *ir.Op) bool {
+	if !t.IsPath(write.Entry()) {
+		return false
+	}
+	access := t.Access(write)
+	return !access.Who.Privileged() || slices.ContainsFunc(access.Authorities, func(a facts.Authority) bool {
+		return a.Who != facts.FixedAddress && !t.isAuthority(a.Variable)
 	})
 }
 
 // Automatic returns the writes to a variable that transfers make as a matter of course.
 func (t *Token) Automatic(variable *ir.Variable) (writes []*ir.Op) {
 	for _, write := range t.Writes(variable) {
-		if t.IsPath(write.Entry()) && !t.Access(write).Who.Privileged() {
+		if t.isAutomatic(write) {
 			writes = append(writes, write)
 		}
 	}

@@ -21,13 +21,7 @@ func (t *Token) Switches() []*Switch {
 	return facts.Keep(t.Contract, key{}, func() (switches []*Switch) {
 		for _, kind := range Kinds {
 			for _, stop := range t.Trade(kind).Stops() {
-				if !stop.IsGeneral() || t.isMisconfiguration(stop) {
-					continue
-				}
-				for _, variable := range t.Settable(stop.Switches...) {
-					if t.isLimit(variable) {
-						continue
-					}
+				for _, variable := range t.switchesOf(stop) {
 					at := slices.IndexFunc(switches, func(s *Switch) bool { return s.Variable == variable })
 					if at < 0 {
 						at, switches = len(switches), append(switches, &Switch{Variable: variable, Stop: stop})
@@ -37,6 +31,27 @@ func (t *Token) Switches() []*Switch {
 			}
 		}
 		return switches
+	})
+}
+
+func (t *Token) switchesOf(stop Stop) []*ir.Variable {
+	if len(stop.Listed) > 0 || stop.Cap != nil || len(stop.Switches) == 0 || t.isMisconfiguration(stop) || t.countsSends(stop) ||
+		slices.ContainsFunc(stop.Other, func(cond *ir.Value) bool { return cond.Data&ir.FromCall == 0 || cond.Any&ir.FromActor == 0 }) {
+		return nil
+	}
+	variables := t.Settable(stop.Switches...)
+	if slices.ContainsFunc(variables, t.isLimit) {
+		return nil
+	}
+	return slices.DeleteFunc(variables, func(variable *ir.Variable) bool {
+		// Where another contract has a say too, the switch must be part of the same check, not only turn that check on.
+		return variable.Depth > 0 && variable.Root().Shape == ir.Map && t.isKeyedByAccount(variable) || len(stop.Other) > 0 && !t.Mentions(stop.test, variable)
+	})
+}
+
+func (t *Token) isKeyedByAccount(variable *ir.Variable) bool {
+	return slices.ContainsFunc(t.Writes(variable), func(write *ir.Op) bool {
+		return write.Place.HasKey(func(key *ir.Value) bool { return key.Bits == 160 })
 	})
 }
 
@@ -139,8 +154,20 @@ func (t *Token) IsOnSellsAlone(limit *Limit) bool {
 	if !limit.Applies[Sell] || limit.Applies[Buy] || limit.OnWallet {
 		return false
 	}
-	// Where transfers are capped too, it is a general cap unless the token goes out of its way to let buys through.
-	return !limit.Applies[Send] || len(t.Traps()) > 0
+	return !limit.Applies[Send] || t.SparesBuys(limit.Stop.At.Site) || t.readsBalanceOf(limit.Limit, t.cast().holder) || len(t.Traps()) > 0
+}
+
+// SparesBuys reports whether a check is skipped for the pair as such, and not as one of several exempt accounts.
+func (t *Token) SparesBuys(check ir.Site) bool {
+	trade, m := t.Trade(probe), t.markets()
+	return slices.ContainsFunc(trade.Stops(), func(stop Stop) bool {
+		return stop.At.Site.Spot() == check.Spot() && slices.ContainsFunc(stop.Exempt, func(listing *ir.Value) bool {
+			if listing.Op == ir.Equal {
+				return listing.Other(trade.From) != nil && m.has(listing.Other(trade.From))
+			}
+			return m.marks(listing.Var) && t.Contains(listing, trade.From)
+		})
+	})
 }
 
 // HasFloor reports whether a call checks that what it stores is not too small.

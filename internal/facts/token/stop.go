@@ -191,7 +191,10 @@ func exceeds(cond *ir.Value) (limit, size *ir.Value) {
 // isSize reports whether v is the amount traded or what one of the traders holds.
 func (tr *Trade) isSize(v *ir.Value) bool {
 	t := tr.token
-	return hasAmount(v) && !t.readsBalanceOf(v, t.Env(ir.Self)) || t.readsBalanceOf(v, tr.To) || t.readsBalanceOf(v, tr.From)
+	isQuote := v.Data&ir.FromCall != 0 && t.FindData(v, ir.FromCall, func(inner *ir.Value) bool {
+		return inner.Op == ir.Result && inner.X != nil && hasAmount(inner.X)
+	}) != nil
+	return isQuote || hasAmount(v) && !t.readsBalanceOf(v, t.Env(ir.Self)) || t.readsBalanceOf(v, tr.To) || t.readsBalanceOf(v, tr.From)
 }
 
 func (t *Token) readsBalanceOf(v, account *ir.Value) bool {

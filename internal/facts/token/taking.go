@@ -51,7 +51,7 @@ func (t *Token) takingBy(change Change) (Power, bool) {
 	if t.IsPath(entry) || t.readsAllowance(entry) {
 		return t.insiderBypass(change)
 	}
-	return power, isInput(change.Holder) && entry.Exit != nil && !t.checksSignature(entry)
+	return power, t.isOpenlyNamed(change.Holder) && !t.checksSignature(entry)
 }
 
 // isVictim reports whether an account can be any holder: the caller names it, or has stored it for the purpose.
@@ -66,6 +66,11 @@ func (t *Token) isVictim(holder *ir.Value) bool {
 		return !holder.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller })
 	}
 	return !t.isAuthority(holder.Var) && !t.markets().has(holder) && slices.ContainsFunc(t.Setters(holder.Var), func(p Power) bool { return isInput(p.Value) })
+}
+
+func (t *Token) isOpenlyNamed(holder *ir.Value) bool {
+	return isInput(holder) || holder.Op == ir.Load && holder.Var.Depth == 0 &&
+		slices.ContainsFunc(t.Setters(holder.Var), func(p Power) bool { return p.Who == facts.Anyone })
 }
 
 // onlyTakesBack reports whether a change takes a part of what the same call has just given, as a fee on receipt does.

@@ -116,9 +116,6 @@ func (tr *Trade) compare(v *ir.Value) *ir.Value {
 	}
 	switch {
 	case !isActor(actor):
-		if actor.Op == ir.Self && other.IsZero() || other.Op == ir.Self && actor.IsZero() {
-			return t.False
-		}
 		return nil
 	case other.Op == ir.Select:
 		arm := func(x *ir.Value) *ir.Value { return tr.Of(t.Equal(actor, x)) }
@@ -127,7 +124,9 @@ func (tr *Trade) compare(v *ir.Value) *ir.Value {
 		return t.False
 	case actor == tr.cast.market:
 		return t.Bool(t.markets().has(other))
-	case tr.Kind == probe && actor != tr.cast.router, other.Op == ir.Load && other.Var.Depth > 0:
+	case actor == tr.cast.router:
+		return t.Bool(t.isRouter(other))
+	case tr.Kind == probe, other.Op == ir.Load && other.Var.Depth > 0:
 		return nil
 	}
 	return t.False
@@ -145,8 +144,6 @@ func (tr *Trade) load(v *ir.Value) *ir.Value {
 		return nil
 	case v.HasKey(isMarket):
 		return t.Bool(t.markets().lists[v.Var])
-	case v.HasKey(func(key *ir.Value) bool { return key == tr.cast.router }):
-		return t.False
 	case tr.Kind != probe && t.markets().marks(v.Var) && v.HasKey(isActor):
 		return t.False
 	}

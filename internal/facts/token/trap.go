@@ -69,7 +69,9 @@ func (t *Token) trapIn(stop Stop) (Trap, bool) {
 		trap.Kind = SellsCounted
 		return trap, true
 	}
-	if t.stopsBuysToo(stop) || slices.ContainsFunc(stop.Switches, DependsOnTime) {
+	// A check of the caller is passed by listing the router, which is no holder's concern.
+	needsRouter := slices.ContainsFunc(stop.Exempt, func(listing *ir.Value) bool { return t.Contains(listing, t.cast().router) })
+	if needsRouter || t.stopsBuysToo(stop) || slices.ContainsFunc(stop.Switches, DependsOnTime) {
 		return trap, false
 	}
 	for _, variable := range t.Settable(stop.Switches...) {
@@ -117,7 +119,9 @@ func (t *Token) chokes(stop Stop, controls []Power) bool {
 	if now := t.Now(limit); limit.Any&ir.FromActor == 0 && now.High <= dust && (limit.Op == ir.Const || len(stop.Switches) == 0 && !t.setAtLaunch(limit)) {
 		return true
 	}
-	return len(controls) > 0 && (slices.ContainsFunc(controls, t.IsConcealed) || t.singlesOut(stop))
+	return len(controls) > 0 && t.singlesOut(stop) || slices.ContainsFunc(controls, func(control Power) bool {
+		return t.IsConcealed(control) && !slices.ContainsFunc(control.Authorities, func(a facts.Authority) bool { return !t.IsHidden(a) && !IsStandard(control.Entry()) })
+	})
 }
 
 // setAtLaunch reports whether a limit that starts at zero is filled in by the call that opens trading.

@@ -30,6 +30,8 @@ var trickWords = [...]struct{ why, here string }{
 	bait.CountsOwnPayment: {"the balance already includes the caller's payment, so the payment can never match it", "this holds only while there is nothing to win"},
 	bait.EmptiedFirst:     {"an insider is paid the whole balance just before", "the balance is sent away here"},
 	bait.SecretChanges:    {"the stored answer need not be the one in sight, as a call can change it unseen or silently fail to set it", "the answer is set here"},
+	bait.StakeIgnored:     {"paying to become its payee does nothing once a flag that no function shows is set, and the payment is kept", "this is skipped, with no refund"},
+	bait.LockedUnseen:     {"a flag that no function shows turns it off, and the stake is kept", "the flag is set here"},
 	bait.Overwritten:      {"a pointer that was never set overwrites the state that decides it", "this overwrites the first storage slots"},
 	bait.CounterWraps:     {"the amount comes from a counter that wraps at 255", "the counter has eight bits"},
 	bait.StrawMan:         {"it depends on a call to an address whose code need not be the one shown", "this call can undo or pre-empt the payout"},

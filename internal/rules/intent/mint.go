@@ -3,6 +3,7 @@ package intent
 import (
 	"github.com/assay-scan/assay/internal/facts/token"
 	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
 )
 
@@ -22,6 +23,12 @@ var mint = &rules.Rule{
 func checkMint(p pass) {
 	for _, m := range p.Mints() {
 		c := claim{controls: []token.Power{m.Power}, can: "mint without limit", severity: finding.Medium}
+		if m.OnlyOnce {
+			c.can = "mint once"
+		}
+		if m.OnlyOnce && m.Amount.Data&ir.FromInput == 0 {
+			c.can, c.severity = "mint a set amount once", finding.Low
+		}
 		if m.Cap != nil {
 			c.can, c.severity, c.effect = "mint up to a cap", finding.Low, rules.Note{At: m.Cap.Site, Message: "the cap is checked here"}
 		}

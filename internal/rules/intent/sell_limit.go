@@ -36,7 +36,7 @@ func checkSellLimit(p pass) {
 		p.Report(rules.Report{At: limit.Stop.At.Site, Severity: finding.Low, Message: message})
 	}
 	for _, list := range p.Cooldowns() {
-		if list.Applies[token.Sell] && (!list.Applies[token.Send] || !list.Applies[token.Buy] && p.Trade(token.Sell).Records(list.Variable) != p.Trade(token.Send).Records(list.Variable)) {
+		if list.Applies[token.Sell] && (!list.Applies[token.Send] || !list.Applies[token.Buy] && p.SparesBuys(list.At)) {
 			p.Report(rules.Report{At: list.At, Severity: finding.Low, Message: "A holder must wait before selling, or between sells"})
 		}
 	}
