@@ -42,7 +42,8 @@ func secretChanges(c *facts.Contract, payout *ir.Op) (trap *ir.Op) {
 		return nil
 	}
 	guardOf(payout, func(guard facts.Guard) bool {
-		if guard.Cond.Op != ir.Equal || !guard.Holds || guard.Cond.Data&ir.FromInput == 0 {
+		if guard.Cond.Op != ir.Equal || !guard.Holds || guard.Cond.Data&ir.FromInput == 0 ||
+			guard.Cond.X.Op != ir.Load && guard.Cond.Y.Op != ir.Load {
 			return false
 		}
 		for _, secret := range c.DataLoads(guard.Cond) {

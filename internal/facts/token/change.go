@@ -38,7 +38,7 @@ func (t *Token) changesLedger(write *ir.Op) bool {
 
 // isRescaled reports whether a write is a rebase's step for an account that the token keeps outside its shares.
 func (t *Token) isRescaled(write *ir.Op) bool {
-	return len(t.Scales) > 0 && write.Block.Loop != nil && !write.Place.HasKey(isInput) &&
+	return len(t.Scales) > 0 && write.Block.Loop != nil && write.Place.Keys()[0].Op == ir.Load && write.Place.Keys()[0].Var.Depth > 0 &&
 		slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool { return slices.Contains(t.Scales, cell.Place.Var) })
 }
 
@@ -47,7 +47,9 @@ func (t *Token) appendChanges(changes []Change, write *ir.Op, value *ir.Value, d
 	const deepest = 3
 	change := Change{Op: write, Holder: write.Place.Keys()[0]}
 	switch value = value.Bare(); {
-	case value == write.Old:
+	case value == write.Old, value.Op == ir.Unknown:
+		return changes
+	case (value.Op == ir.BitXor || value.Op == ir.BitOr) && value.Other(write.Old) != nil: // a flag kept in spare bits
 		return changes
 	case value.Op == ir.Select && depth < deepest:
 		return t.appendChanges(t.appendChanges(changes, write, value.Y, depth+1), write, value.Z, depth+1)
@@ -123,6 +125,10 @@ func together(a, b *ir.Op) bool {
 // IsFunded reports whether what a change adds is taken from another balance in the same call.
 func (t *Token) IsFunded(change Change) bool {
 	return slices.ContainsFunc(t.Changes(change.Entry()), func(other Change) bool {
-		return other.Lowers && together(change.Op, other.Op) && (t.related(change.Amount, other.Amount) || other.Raises && t.related(change.Amount, other.Old))
+		taken := other.Amount
+		if other.Raises && taken.Op != ir.Sub {
+			taken = other.Old
+		}
+		return other.Lowers && t.related(change.Amount, taken) && together(change.Op, other.Op)
 	})
 }

@@ -15,6 +15,8 @@ type Mint struct {
 	Uncounted bool
 	// OnlyOnce says that it cannot be repeated.
 	OnlyOnce bool
+	// SelfPaid says that it is a sale whose price goes straight to the insider, who can therefore buy for nothing.
+	SelfPaid bool
 	// Cap is the check that bounds it, or nil.
 	Cap *ir.Op
 }
@@ -25,8 +27,11 @@ func (t *Token) Mints() []Mint {
 	return facts.Keep(t.Contract, key{}, func() (mints []Mint) {
 		for _, entry := range t.Entries {
 			for _, change := range t.creations(entry) {
-				if power, ok := t.powerOf(change.Op); ok && t.isUnearned(change, power) && !t.IsInitializer(change.Op) {
-					mints = append(mints, Mint{power, change.Amount, !t.raisesSupply(entry), t.Once(change.Op), t.capOf(change)})
+				power, ok := t.powerOf(change.Op)
+				if seller, paysItself := t.seller(change); ok && paysItself {
+					mints = append(mints, Mint{Power: Power{change.Op, seller}, Amount: change.Amount, SelfPaid: true})
+				} else if ok && t.isUnearned(change, power) && !t.IsInitializer(change.Op) {
+					mints = append(mints, Mint{Power: power, Amount: change.Amount, Uncounted: !t.raisesSupply(entry), OnlyOnce: t.Once(change.Op), Cap: t.capOf(change)})
 				}
 			}
 		}
@@ -35,21 +40,30 @@ func (t *Token) Mints() []Mint {
 }
 
 func (t *Token) creations(entry *ir.Entry) (created []Change) {
-	changes := t.Changes(entry)
-	for _, change := range changes {
+	for _, change := range t.Changes(entry) {
 		if change.Raises && !t.Settled(change.Amount).IsZero() && !t.IsFunded(change) && !t.onlyPassesThrough(change.Op) {
 			created = append(created, change)
 		}
 	}
-	if len(changes) > 0 || len(t.Scales) > 0 {
-		return created
-	}
-	for _, op := range entry.Ops {
-		if op.Kind == ir.Write && slices.Contains(t.Supply, op.Place.Var) && facts.Increase(op) != nil {
-			created = append(created, Change{Op: op, Amount: facts.Increase(op), Raises: true})
+	for _, supply := range t.Supply {
+		for _, write := range t.Writes(supply) {
+			if write.Entry() == entry && t.onlyInflates(write) {
+				created = append(created, Change{Op: write, Amount: facts.Increase(write), Raises: true})
+			}
 		}
 	}
 	return created
+}
+
+// onlyInflates reports whether a write raises the supply, with no balance credited and no rebase to go with it.
+func (t *Token) onlyInflates(write *ir.Op) bool {
+	step, entry := facts.Increase(write), write.Entry()
+	if step == nil || !slices.Contains(t.Supply, write.Place.Var) || len(t.Changes(entry)) > 0 {
+		return false
+	}
+	return len(t.Scales) == 0 || t.Reflection() != nil && step.Data&^ir.FromInput == 0 && !slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+		return op != write && op.Kind == ir.Write && slices.Contains(t.Scales, op.Place.Var)
+	})
 }
 
 // onlyPassesThrough reports whether a write is part of an ordinary transfer that another function makes.
@@ -83,6 +97,29 @@ func (t *Token) isUnearned(change Change, power Power) bool {
 	}
 	return change.Amount.Any&ir.FromCaller == 0 && !slices.ContainsFunc(t.DataLoads(change.Amount), func(load *ir.Value) bool { return load.Var.Depth > 0 }) &&
 		!slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool { return t.consumes(op, change.Amount) })
+}
+
+// seller returns the insider to whom a sale with no end and no cap passes on what it is paid.
+func (t *Token) seller(change Change) (facts.Access, bool) {
+	if change.Amount.Data&ir.FromCallValue == 0 {
+		return facts.Access{}, false
+	}
+	for guard := range facts.Conditions(change.Block) {
+		if DependsOnTime(guard.Cond) || guard.Cond.Op == ir.Less && guard.Cond.Data&ir.FromStorage != 0 && !t.isOverflowCheck(guard.Cond) {
+			return facts.Access{}, false
+		}
+	}
+	for _, op := range change.Entry().Ops {
+		if op.Kind != ir.Invoke || op.Call.Ether.Op != ir.CallValue {
+			continue
+		}
+		for _, authority := range t.Authorities() {
+			if authority.Who == facts.Owner && authority.Value == op.Call.Target {
+				return facts.Access{Who: facts.Owner, Authorities: []facts.Authority{authority}}, true
+			}
+		}
+	}
+	return facts.Access{}, false
 }
 
 func (t *Token) isPaidFor(change Change) bool {

@@ -43,6 +43,8 @@ func (t *Token) IsTheOwner(variable *ir.Variable) bool {
 func (t *Token) IsHidden(authority facts.Authority) bool {
 	isShown := func(a facts.Authority) bool { return a.Who == facts.Owner && t.IsShown(a.Variable) }
 	switch {
+	case authority.Via == ir.FromSigner:
+		return false
 	case authority.Who == facts.FixedAddress:
 		if t.Constructor == nil || slices.ContainsFunc(t.Entries, func(e *ir.Entry) bool { return slices.Contains(e.Results, authority.Value) }) {
 			return false

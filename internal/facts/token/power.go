@@ -16,7 +16,7 @@ type Power struct {
 // powerOf takes a check that was not found for an insider's: what is unknown never counts as safety.
 func (t *Token) powerOf(op *ir.Op) (Power, bool) {
 	power := Power{op, t.Access(op)}
-	if power.Who == facts.Undetermined && power.Check != nil && !power.Check.Unimplemented {
+	if power.Who == facts.Undetermined && power.Check != nil && !power.Check.Unimplemented && !t.IsPath(op.Entry()) {
 		power.Who = facts.Role
 	}
 	return power, power.Who == facts.Anyone || power.Who.Privileged() && power.Who != facts.Itself

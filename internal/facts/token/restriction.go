@@ -45,13 +45,7 @@ func (t *Token) switchesOf(stop Stop) []*ir.Variable {
 	}
 	return slices.DeleteFunc(variables, func(variable *ir.Variable) bool {
 		// Where another contract has a say too, the switch must be part of the same check, not only turn that check on.
-		return variable.Depth > 0 && variable.Root().Shape == ir.Map && t.isKeyedByAccount(variable) || len(stop.Other) > 0 && !t.Mentions(stop.test, variable)
-	})
-}
-
-func (t *Token) isKeyedByAccount(variable *ir.Variable) bool {
-	return slices.ContainsFunc(t.Writes(variable), func(write *ir.Op) bool {
-		return write.Place.HasKey(func(key *ir.Value) bool { return key.Bits == 160 })
+		return len(stop.Other) > 0 && !t.Mentions(stop.test, variable)
 	})
 }
 
@@ -59,11 +53,13 @@ func (t *Token) isTradingSwitch(variable *ir.Variable) bool {
 	return slices.ContainsFunc(t.Switches(), func(s *Switch) bool { return s.Variable == variable })
 }
 
-// isMisconfiguration reports whether a stop needs a wallet or a router to be unset, or a rate to be absurd.
+// isMisconfiguration reports whether a stop needs a wallet or a router to be unset or itself on a list, or a rate to be absurd.
 func (t *Token) isMisconfiguration(stop Stop) bool {
 	return slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
 		unset := cond.Op == ir.Equal && cond.Y.IsZero() && cond.X.Bits == 160 && !t.markets().has(cond.X)
-		return unset || slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool { return slices.Contains(t.Scales, load.Var) })
+		return unset || slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool {
+			return slices.Contains(t.Scales, load.Var) || load.HasKey(func(key *ir.Value) bool { return key.Bits > 128 && key.Bits <= 160 })
+		})
 	})
 }
 
@@ -83,8 +79,12 @@ func (t *Token) isLimit(variable *ir.Variable) bool {
 	return variable.Shape != ir.Flag && slices.ContainsFunc(t.Limits(), func(limit *Limit) bool { return t.Mentions(limit.Limit, variable) })
 }
 
-// CanClose reports whether a call can leave a switch in a state that stops trades.
-func (t *Token) CanClose(s *Switch, control Power) bool {
+// Closers returns the calls that can leave a switch in a state that stops trades.
+func (t *Token) Closers(s *Switch) []Power {
+	return slices.DeleteFunc(slices.Clone(t.Setters(s.Variable)), func(control Power) bool { return !t.canClose(s, control) })
+}
+
+func (t *Token) canClose(s *Switch, control Power) bool {
 	value := control.Value
 	if value.Op != ir.Const && !isInput(value) && value.Data&ir.FromStorage == 0 { // the moment of opening
 		return false
@@ -110,7 +110,7 @@ func (t *Token) Limits() []*Limit {
 	return facts.Keep(t.Contract, key{}, func() (limits []*Limit) {
 		for _, kind := range Kinds {
 			for _, stop := range t.Trade(kind).Stops() {
-				if stop.Cap == nil || len(stop.Listed) > 0 || stop.Cap.Limit.Op == ir.Const && stop.Cap.Limit.Bits > 160 || t.isWidthCheck(stop) {
+				if stop.Cap == nil || len(stop.Listed) > 0 || stop.Cap.Limit.Op == ir.Const && stop.Cap.Limit.Bits > 160 || t.isIncidental(stop) {
 					continue
 				}
 				at := slices.IndexFunc(limits, func(l *Limit) bool { return l.Cap == *stop.Cap })
@@ -124,11 +124,17 @@ func (t *Token) Limits() []*Limit {
 	})
 }
 
-// isWidthCheck reports whether a cap only makes a number fit a narrower type, or belongs to the token's own swapping.
-func (t *Token) isWidthCheck(stop Stop) bool {
+// isIncidental reports whether a cap only makes a number fit a narrower type, or belongs to the token's own swapping.
+func (t *Token) isIncidental(stop Stop) bool {
 	limit := stop.Cap.Limit
 	if limit.Op == ir.Const && limit.Bits >= 64 && (t.Narrow(limit, int(limit.Bits)-1).IsZero() || t.Narrow(t.Binary(ir.Add, limit, t.True), int(limit.Bits)).IsZero()) {
 		return true
+	}
+	if t.isScale(limit) && limit.Op != ir.Const && !slices.Contains(t.Supply, limit.Var) {
+		return true
+	}
+	if len(stop.Other) > 0 && !slices.ContainsFunc(t.Loads(limit), func(load *ir.Value) bool { return t.Mentions(stop.test, load.Var) }) {
+		return true // a size only leads to the check that fails
 	}
 	return slices.ContainsFunc(append(slices.Clip(stop.Other), limit), func(v *ir.Value) bool { return t.readsBalanceOf(v, t.Env(ir.Self)) })
 }

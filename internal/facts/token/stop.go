@@ -162,7 +162,7 @@ func (tr *Trade) classify(stop *Stop, cond *ir.Value) bool {
 	}
 	limit, size := exceeds(cond)
 	switch {
-	case tr.lacksFunds(cond):
+	case tr.lacksFunds(cond), cond.Data&ir.FromInput != 0: // the second is a check of the call's encoding
 		return false
 	case size != nil && tr.isSize(size) && !hasAmount(limit):
 		stop.Cap = &Cap{limit, t.readsBalanceOf(size, tr.To)}

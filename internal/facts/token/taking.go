@@ -48,8 +48,8 @@ func (t *Token) takingBy(change Change) (Power, bool) {
 	if power.Who.Privileged() || !ok {
 		return power, ok
 	}
-	if t.IsPath(entry) || t.readsAllowance(entry) {
-		return t.insiderBypass(change)
+	if bypass, found := t.insiderBypass(change); found || t.IsPath(entry) || t.readsAllowance(entry) {
+		return bypass, found && !t.sparesAmount(bypass, change)
 	}
 	return power, t.isOpenlyNamed(change.Holder) && !t.checksSignature(entry)
 }
@@ -143,6 +143,12 @@ func (t *Token) insiderBypass(change Change) (Power, bool) {
 		}
 	}
 	return Power{}, false
+}
+
+// sparesAmount reports whether the insider needs no allowance only because nothing is taken, as with an exemption from a fee.
+func (t *Token) sparesAmount(bypass Power, change Change) bool {
+	list := bypass.Authorities[0]
+	return list.Who == facts.Role && t.SupposeVariable(list.Variable, t.True).Of(change.Amount).IsZero()
 }
 
 func (t *Token) forgedApproval(write *ir.Op) (Power, bool) {

@@ -35,8 +35,16 @@ func Of(c *facts.Contract) *Token {
 			return nil
 		}
 		t.readLedger()
+		if len(t.Balances) > 0 && !slices.ContainsFunc(t.Paths(), t.moves) {
+			return nil
+		}
 		return t
 	})
+}
+
+// moves is false for the transfer of a ledger that only borrows the interface, as a dividend tracker does.
+func (t *Token) moves(entry *ir.Entry) bool {
+	return entry.Incomplete || slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return op.Kind == ir.Write || op.Kind == ir.Invoke })
 }
 
 func working(c *facts.Contract, selector uint32, params int) *ir.Entry {

@@ -58,7 +58,7 @@ func (t *Token) Trade(kind Kind) *Trade {
 		case Sell:
 			trade.To = cast.market
 		}
-		if trade.caller = trade.From; t.TransferFrom != nil && (kind == Sell || kind == probe) {
+		if trade.caller = trade.From; t.TransferFrom != nil && (kind == Sell || kind == probe || len(t.Changes(t.Transfer)) < min(1, len(t.Changes(t.TransferFrom)))) {
 			trade.Entry, trade.caller = t.TransferFrom, cast.router
 		}
 		trade.Supposition = t.Suppose(ir.FromAnything, trade.replace)

@@ -62,7 +62,7 @@ func (t *Token) fallsByItself(trade *Trade) bool {
 
 func (t *Token) trapIn(stop Stop) (Trap, bool) {
 	trap := Trap{At: stop.At.Site}
-	if len(stop.Listed) > 0 || len(stop.Other) > 0 || t.isMisconfiguration(stop) || stop.Cap != nil && t.isWidthCheck(stop) {
+	if len(stop.Listed) > 0 || len(stop.Other) > 0 || t.isMisconfiguration(stop) || stop.Cap != nil && t.isIncidental(stop) {
 		return trap, false
 	}
 	if t.countsSends(stop) {
@@ -75,11 +75,11 @@ func (t *Token) trapIn(stop Stop) (Trap, bool) {
 		return trap, false
 	}
 	for _, variable := range t.Settable(stop.Switches...) {
-		for _, control := range t.Setters(variable) {
-			if t.CanClose(&Switch{Variable: variable, Stop: stop}, control) {
-				trap.Controls = append(trap.Controls, control)
-			}
+		closing := t.Closers(&Switch{Variable: variable, Stop: stop})
+		if len(closing) == 0 && stop.Cap == nil && t.Mentions(stop.test, variable) {
+			return trap, false // what can only be opened is a launch
 		}
+		trap.Controls = append(trap.Controls, closing...)
 	}
 	holdsNow := t.HoldsNow(stop)
 	trap.Sprung = holdsNow && (stop.Cap == nil || t.Now(stop.Cap.Limit).High <= dust)
@@ -93,11 +93,10 @@ func (t *Token) trapIn(stop Stop) (Trap, bool) {
 		}
 		return trap, true
 	}
-	// What is shut now and can only be opened is a launch, not a trap.
-	opens := len(t.Settable(stop.Switches...)) > 0 || slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
+	opens := slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
 		return slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool { return len(t.Writes(load.Var)) > 0 && !t.markets().has(load) })
 	})
-	return trap, !opens && (holdsNow || len(stop.Switches) > 0)
+	return trap, !opens && holdsNow
 }
 
 // stopsBuysToo reports whether buys fail in the same circumstances as a sell does.
@@ -172,15 +171,20 @@ func (t *Token) listingTraps() (traps []Trap) {
 				if write.Entry() != trade.Entry || !list.Applies[Sell] || !trade.Of(write.Place).HasKey(func(key *ir.Value) bool { return key == t.cast().holder }) {
 					continue
 				}
-				when := t.Ordinary(trade.Of(t.Route(write.Block)))
-				temporary := when.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) != 0 || slices.ContainsFunc(t.Loads(when), func(load *ir.Value) bool { return load.Var.Shape == ir.Flag })
-				if !when.IsZero() && !temporary {
+				if slices.ContainsFunc(t.clauses(t.Ordinary(trade.Of(t.Route(write.Block)))), holdsAtAnyTime) {
 					traps = append(traps, Trap{Kind: TradersListed, At: write.Site})
 				}
 			}
 		}
 	}
 	return traps
+}
+
+// holdsAtAnyTime reports whether conditions are about the trade alone, and not about when it happens.
+func holdsAtAnyTime(clause []*ir.Value) bool {
+	return !slices.ContainsFunc(clause, func(cond *ir.Value) bool {
+		return cond.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) != 0 || cond.Any&(ir.FromActor|ir.FromQuantity) == 0
+	})
 }
 
 // approvalTraps finds an approve that fails for ordinary holders and not for insiders, where transfers have no such check.
@@ -198,7 +202,7 @@ func (t *Token) approvalTraps() (traps []Trap) {
 		return approval.replace(v)
 	})
 	for _, stop := range approval.Stops() {
-		if len(stop.Listed)+len(stop.Other) == 0 && len(stop.Exempt) > 0 && !t.stopsBuysToo(stop) && (stop.Cap != nil || len(stop.Switches) == 0) {
+		if stop.At.Kind == ir.Fail && len(stop.Listed)+len(stop.Other) == 0 && len(stop.Exempt) > 0 && !t.stopsBuysToo(stop) && (stop.Cap != nil || len(stop.Switches) == 0) {
 			traps = append(traps, Trap{Kind: ApprovalsFail, At: stop.At.Site})
 		}
 	}

@@ -48,7 +48,7 @@ func (t *Token) multipliers() (variables []*ir.Variable) {
 func (t *Token) Rebases() (rebases []Power) {
 	for _, scale := range t.multipliers() {
 		for _, write := range t.Writes(scale) {
-			if t.Settled(write.Value) != t.Settled(write.Old) && !t.followsBalances(write) && !t.Once(write) && !t.onlyPassesThrough(write) && t.Access(write).Who != facts.Nobody {
+			if t.Settled(write.Value) != t.Settled(write.Old) && !t.followsBalances(write) && !t.onlyInflates(write) && !t.Once(write) && !t.onlyPassesThrough(write) && t.Access(write).Who != facts.Nobody {
 				rebases = append(rebases, Power{write, t.Access(write)})
 			}
 		}
@@ -80,15 +80,14 @@ func (t *Token) followsBalances(write *ir.Op) bool {
 // Dividends returns where transfers keep holders' claims to a dividend up to date, or nil: a call that tells
 // a tracker a holder's new balance, or a use of an amount per share that payouts raise.
 func (t *Token) Dividends() *ir.Op {
-	trade := t.Trade(Send)
-	reached := trade.Reached(trade.Entry)
-	for _, op := range trade.Entry.Ops {
-		switch {
-		case !reached[op.Block.Index]:
-		case op.Kind == ir.Invoke && op.Call.Kind == ir.Plain && trade.reportsBalance(op.Call):
-			return op
-		case op.Kind == ir.Compute && op.Opcode == ir.Mul && t.isClaim(op):
-			return op
+	for _, kind := range [...]Kind{Buy, Sell} {
+		trade := t.Trade(kind)
+		for _, op := range trade.Entry.Ops {
+			keeps := op.Kind == ir.Invoke && op.Call.Kind == ir.Plain && trade.reportsBalance(op.Call) ||
+				op.Kind == ir.Compute && op.Opcode == ir.Mul && t.isClaim(op)
+			if keeps && !trade.Of(t.Route(op.Block)).IsZero() {
+				return op
+			}
 		}
 	}
 	return nil

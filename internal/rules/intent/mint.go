@@ -32,6 +32,9 @@ func checkMint(p pass) {
 		if m.Cap != nil {
 			c.can, c.severity, c.effect = "mint up to a cap", finding.Low, rules.Note{At: m.Cap.Site, Message: "the cap is checked here"}
 		}
+		if m.SelfPaid {
+			c.extent = "the price of the new tokens is paid straight back to them"
+		}
 		if m.Uncounted && len(p.Supply) > 0 {
 			c.extent, c.severity = "the total supply does not show it", finding.High
 		}

@@ -1,9 +1,6 @@
 package intent
 
 import (
-	"slices"
-
-	"github.com/assay-scan/assay/internal/facts/token"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/rules"
 )
@@ -27,7 +24,7 @@ var tradingSwitch = &rules.Rule{
 func checkTradingSwitch(p pass) {
 	for _, s := range p.Switches() {
 		c := claim{
-			controls: slices.DeleteFunc(slices.Clone(p.Setters(s.Variable)), func(control token.Power) bool { return !p.CanClose(s, control) }),
+			controls: p.Closers(s),
 			can:      "stop " + trades(s.Stops), severity: finding.Medium,
 			effect: rules.Note{At: s.Stop.At.Site, Message: "trades fail here"},
 		}
