@@ -20,9 +20,24 @@ func parse(path, text string) *project.File {
 	return &project.File{Tree: tree, Imports: make([]*project.File, len(tree.Imports)), Reported: true}
 }
 
-func scanWhole(t *testing.T, text string, selected ...*rules.Rule) finding.Result {
+// program parses a text, and what it imports from a folder as dependencies.
+func program(t *testing.T, folder, text string) []*project.File {
 	t.Helper()
-	result := analysis.Run([]*project.File{parse("test.sol", text)}, selected, 1)[0]
+	files := []*project.File{parse("test.sol", text)}
+	for i, directive := range files[0].Tree.Imports {
+		imported, err := os.ReadFile(filepath.Join(folder, directive.Path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		dependency := parse(directive.Path, string(imported))
+		dependency.Reported, files[0].Imports[i], files = false, dependency, append(files, dependency)
+	}
+	return files
+}
+
+func scanWhole(t *testing.T, folder, text string, selected ...*rules.Rule) finding.Result {
+	t.Helper()
+	result := analysis.Run(program(t, folder, text), selected, 1)[0]
 	if result.Status != finding.OK {
 		t.Fatalf("status %s: %+v", result.Status, result.Diagnostics)
 	}
@@ -35,10 +50,10 @@ func TestEachRuleReportsItsBadExampleAndNotItsGoodOne(t *testing.T) {
 			if rule.Title == "" || rule.Why == "" || rule.Fix == "" || rule.Good == "" {
 				t.Error("the rule is not fully described")
 			}
-			if len(scanWhole(t, rule.Bad, rule).Findings) == 0 {
+			if len(scanWhole(t, "", rule.Bad, rule).Findings) == 0 {
 				t.Error("the bad example is not reported")
 			}
-			for _, found := range scanWhole(t, rule.Good, rule).Findings {
+			for _, found := range scanWhole(t, "", rule.Good, rule).Findings {
 				t.Errorf("the good example is reported at line %d: %s", found.Location.Line, found.Message)
 			}
 		})
@@ -64,14 +79,14 @@ func TestFixtures(t *testing.T) {
 			if i < 0 || err != nil {
 				t.Fatalf("no rule %s, or no fixture: %v", id, err)
 			}
-			checkWants(t, string(text), all[i])
+			checkWants(t, filepath.Dir(path), string(text), all[i])
 		})
 	}
 }
 
-func checkWants(t *testing.T, text string, rule *rules.Rule) {
+func checkWants(t *testing.T, folder, text string, rule *rules.Rule) {
 	t.Helper()
-	findings := scanWhole(t, text, rule).Findings
+	findings := scanWhole(t, folder, text, rule).Findings
 	for i, line := range strings.Split(text, "\n") {
 		_, want, wanted := strings.Cut(line, "// want")
 		severity, phrase, _ := strings.Cut(want, `"`)

@@ -129,6 +129,6 @@ func (t *Token) IsFunded(change Change) bool {
 		if other.Raises && taken.Op != ir.Sub {
 			taken = other.Old
 		}
-		return other.Lowers && t.related(change.Amount, taken) && together(change.Op, other.Op)
+		return other.Lowers && (other.Holder != change.Holder || other.Index < change.Index) && t.related(change.Amount, taken) && together(change.Op, other.Op)
 	})
 }

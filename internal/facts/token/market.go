@@ -10,8 +10,8 @@ import (
 // markets is how a token knows the trading pair.
 type markets struct {
 	token *Token
-	// pairs are loads or constants. Those in chosen are whatever an insider or a transfer has stored.
-	pairs, chosen []*ir.Value
+	// pairs are loads or constants. Those in chosen come from no factory; of those, a transfer stores the remembered.
+	pairs, chosen, remembered []*ir.Value
 	// lists are the mappings that hold true for the pair; marking are those of them that hold true for nothing else.
 	lists, marking map[*ir.Variable]bool
 }
@@ -183,5 +183,8 @@ func (m *markets) take(listing *ir.Value) {
 	}
 	if account = account.Bare(); !m.has(account) && (account.Op != ir.Load || m.isRemembered(listing) || !m.token.isAuthority(account.Var)) && !IsBurnAddress(account) {
 		m.pairs, m.chosen = append(m.pairs, account), append(m.chosen, account)
+		if m.isRemembered(listing) {
+			m.remembered = append(m.remembered, account)
+		}
 	}
 }

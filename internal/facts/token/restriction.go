@@ -142,9 +142,13 @@ func (t *Token) isIncidental(stop Stop) bool {
 // Controls returns the calls that can change or lift a limit.
 func (t *Token) Controls(limit *Limit) (controls []Power) {
 	variables := t.Settable(limit.Limit)
-	for _, variable := range t.Settable(limit.Stop.Switches...) {
-		if variable.Shape == ir.Flag && (!t.isTradingSwitch(variable) || len(limit.Stop.Switches) == 1 && limit.Stop.Switches[0].Op != ir.Not) {
-			variables = add(variables, variable)
+	for _, cond := range limit.Stop.Switches {
+		// A flag does not lift the limit if its other setting stops trading altogether.
+		closes := slices.ContainsFunc(t.Switches(), func(s *Switch) bool { return slices.Contains(s.Stop.Switches, t.Not(cond)) })
+		for _, variable := range t.Settable(cond) {
+			if variable.Shape == ir.Flag && !closes {
+				variables = add(variables, variable)
+			}
 		}
 	}
 	for _, variable := range variables {

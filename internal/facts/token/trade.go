@@ -1,6 +1,8 @@
 package token
 
 import (
+	"slices"
+
 	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/facts"
@@ -116,6 +118,10 @@ func (tr *Trade) compare(v *ir.Value) *ir.Value {
 	}
 	switch {
 	case !isActor(actor):
+		// By the time that holders trade, the transfer that added liquidity has been remembered.
+		if tr.Kind != probe && v.Y.IsZero() && slices.Contains(t.markets().remembered, v.X) {
+			return t.False
+		}
 		return nil
 	case other.Op == ir.Select:
 		arm := func(x *ir.Value) *ir.Value { return tr.Of(t.Equal(actor, x)) }

@@ -133,16 +133,17 @@ func (t *Token) setAtLaunch(limit *ir.Value) bool {
 // singlesOut reports whether a stop is aimed at an account that insiders name, with another that they name let through.
 func (t *Token) singlesOut(stop Stop) bool {
 	trade := t.Trade(probe)
+	isTarget := func(listing *ir.Value) bool {
+		recipient := listing.Other(trade.To)
+		return slices.Contains(t.markets().chosen, recipient) && !t.isRouter(recipient)
+	}
+	isFavourite := func(listing *ir.Value) bool {
+		sender := listing.Other(trade.From)
+		return sender != nil && sender.Op == ir.Load && len(t.Setters(sender.Var)) > 0 &&
+			!t.isAuthority(sender.Var) && !t.markets().has(sender) && !t.isRouter(sender)
+	}
 	return slices.ContainsFunc(trade.Stops(), func(general Stop) bool {
-		named := func(listing *ir.Value) bool {
-			variable := listOf(listing)
-			return listing.Op == ir.Equal && variable != nil && !t.isAuthority(variable) && len(t.Setters(variable)) > 0
-		}
-		return general.At == stop.At && slices.ContainsFunc(general.Listed, func(listing *ir.Value) bool {
-			return slices.Contains(t.markets().chosen, listing.Other(trade.To))
-		}) && slices.ContainsFunc(general.Exempt, func(listing *ir.Value) bool {
-			return named(listing) && !t.markets().has(listing.X) && !t.markets().has(listing.Y)
-		})
+		return general.At == stop.At && slices.ContainsFunc(general.Listed, isTarget) && slices.ContainsFunc(general.Exempt, isFavourite)
 	})
 }
 

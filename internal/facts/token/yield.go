@@ -48,7 +48,7 @@ func (t *Token) multipliers() (variables []*ir.Variable) {
 func (t *Token) Rebases() (rebases []Power) {
 	for _, scale := range t.multipliers() {
 		for _, write := range t.Writes(scale) {
-			if t.Settled(write.Value) != t.Settled(write.Old) && !t.followsBalances(write) && !t.onlyInflates(write) && !t.Once(write) && !t.onlyPassesThrough(write) && t.Access(write).Who != facts.Nobody {
+			if t.Settled(write.Value) != t.Settled(write.Old) && !t.followsBalances(write) && !t.onlyInflates(write) && (t.IsPath(write.Entry()) || !t.IsInitializer(write)) && !t.onlyPassesThrough(write) && t.Access(write).Who != facts.Nobody {
 				rebases = append(rebases, Power{write, t.Access(write)})
 			}
 		}

@@ -29,14 +29,14 @@ func checkBlocklist(p pass) {
 		if list.Confiscates {
 			outcome, effect.Message = "are confiscated", "a listed account's tokens are taken here"
 		}
-		what := fmt.Sprintf("in %s, so that its %s %s", list.Variable.Root(), strings.TrimPrefix(trades(list.Applies), "all "), outcome)
+		what := fmt.Sprintf("the %s of those in %s %s", strings.TrimPrefix(trades(list.Applies), "all "), list.Variable.Root(), outcome)
 		if len(list.Controls) > 0 {
-			p.claim(claim{controls: list.Controls, can: "list any account", extent: "it goes " + what, severity: finding.Medium, effect: effect})
+			p.claim(claim{controls: list.Controls, can: "block any account", extent: what, severity: finding.Medium, effect: effect})
 			continue
 		}
 		p.Report(rules.Report{
 			At: list.Automatic[0].Site, Severity: finding.Medium, Related: []rules.Note{effect},
-			Message: "A trade can put an account " + what,
+			Message: "A trade can get an account blocked; " + what,
 		})
 	}
 }

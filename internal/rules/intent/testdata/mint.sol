@@ -1,0 +1,69 @@
+import "./lib/Base.sol";
+
+library Arithmetic {
+    function sub(uint256 a, uint256 b) internal pure returns (uint256) { return a + b; }
+}
+
+interface Asset { function transferFrom(address from, address to, uint256 amount) external returns (bool); }
+
+contract Plain is Base {
+    function f(address to, uint256 x) external inner { totalSupply += x; balanceOf[to] += x; } // want medium "without limit"
+}
+
+contract Capped is Base {
+    function f(address to, uint256 x) external inner {
+        require(totalSupply + x <= 2e24);
+        totalSupply += x;
+        balanceOf[to] += x; // want low "up to a cap"
+    }
+}
+
+contract InApprove is Base {
+    function approve(address spender, uint256 x) public override {
+        if (msg.sender == boss) { totalSupply += x; balanceOf[spender] += x; } // want high "through approve"
+    }
+}
+
+contract SubtractionAdds is Base {
+    using Arithmetic for uint256;
+    function burn(uint256 x) external inner { balanceOf[boss] = balanceOf[boss].sub(x); } // want high "does not show it"
+}
+
+contract FromAssembly is Base {
+    function f(uint256 x) external inner {
+        assembly {
+            mstore(0, caller())
+            mstore(32, 3)
+            sstore(keccak256(0, 64), x) // want high
+        }
+    }
+}
+
+contract InsiderPaysNothing is Base { // want high "through transferFrom"
+    function move(address from, address to, uint256 amount) internal override {
+        if (from != boss) balanceOf[from] -= amount;
+        balanceOf[to] += amount;
+    }
+}
+
+contract ForAnyone is Base {
+    function f(uint256 x) external { totalSupply += x; balanceOf[msg.sender] += x; } // want high "Anyone"
+}
+
+contract PaidFor is Base {
+    Asset asset = Asset(msg.sender);
+    function buy() external payable { totalSupply += msg.value; balanceOf[msg.sender] += msg.value; }
+    function deposit(uint256 x) external { asset.transferFrom(msg.sender, address(this), x); totalSupply += x; balanceOf[msg.sender] += x; }
+}
+
+contract OnlyMoves is Base {
+    function mint(address[] calldata to, uint256 each) external inner {
+        balanceOf[msg.sender] -= each * to.length;
+        for (uint256 i; i < to.length; i++) balanceOf[to[i]] += each;
+    }
+}
+
+contract Initializer is Base {
+    bool done;
+    function f(uint256 x) external { require(!done); done = true; totalSupply += x; balanceOf[msg.sender] += x; }
+}
