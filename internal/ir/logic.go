@@ -54,7 +54,7 @@ func (b *Builder) Equal(x, y *Value) *Value {
 	case x == y:
 		return b.True
 	case y.Op != Const:
-	case x.Op == Const, y.Bits > x.Bits, y == b.False && Caller <= x.Op && x.Op <= Self:
+	case x.Op == Const, y.Bits > x.Bits, y == b.False && (x.Op == Self || x.Op == Deployer):
 		return b.False
 	case x.Bits == 1 && y == b.True:
 		return x

@@ -31,7 +31,7 @@ func (t *Token) Mints() []Mint {
 				if seller, paysItself := t.seller(change); ok && paysItself {
 					mints = append(mints, Mint{Power: Power{change.Op, seller}, Amount: change.Amount, SelfPaid: true})
 				} else if ok && t.isUnearned(change, power) && !t.IsInitializer(change.Op) {
-					mints = append(mints, Mint{Power: power, Amount: change.Amount, Uncounted: !t.raisesSupply(entry), OnlyOnce: t.Once(change.Op), Cap: t.capOf(change)})
+					mints = append(mints, Mint{Power: power, Amount: change.Amount, Uncounted: !t.raisesSupply(entry), OnlyOnce: t.onlyOnce(change.Op), Cap: t.capOf(change)})
 				}
 			}
 		}

@@ -56,9 +56,20 @@ func (t *Token) isDeliberate(power Power) bool {
 // IsInitializer reports whether a write stands in for the constructor: it runs once, and either
 // anyone may make it or it comes with the naming of an owner or the first balance.
 func (t *Token) IsInitializer(write *ir.Op) bool {
-	return t.Once(write) && (!t.Access(write).Who.Privileged() || slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool {
+	return t.onlyOnce(write) && (!t.Access(write).Who.Privileged() || slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool {
 		return t.isAuthority(cell.Place.Var) && !cell.Value.IsZero() || t.IsBalance(cell.Place.Var) && t.startsEmpty()
 	}))
+}
+
+// onlyOnce is Once, or a call that clears the one variable by which its caller was let in.
+func (t *Token) onlyOnce(write *ir.Op) bool {
+	if authorities := t.Access(write).Authorities; len(authorities) == 1 && authorities[0].Who == facts.Owner && authorities[0].Value.Op == ir.Load {
+		key := authorities[0]
+		if facts.FinalValue(write.Entry(), key.Value.X) == t.False && len(t.Writes(key.Variable)) == 1 {
+			return true
+		}
+	}
+	return t.Once(write)
 }
 
 // startsEmpty reports whether deployment is known to give nobody a balance.

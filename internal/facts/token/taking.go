@@ -41,7 +41,7 @@ func (t *Token) takingBy(change Change) (Power, bool) {
 	if !change.Lowers || !t.isVictim(change.Holder) || t.Settled(change.Amount).IsZero() && !change.Raises || t.onlyTakesBack(change) {
 		return Power{}, false
 	}
-	if !t.withoutConsent(entry, change.Holder)[change.Block.Index] || t.Once(change.Op) {
+	if !t.withoutConsent(entry, change.Holder)[change.Block.Index] || t.onlyOnce(change.Op) {
 		return Power{}, false
 	}
 	power, ok := t.powerOf(change.Op)
