@@ -3,6 +3,7 @@
 package assay
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -36,5 +37,52 @@ func TestProxiesOnALocalChain(t *testing.T) {
 	}
 	if result := c.scan(c.deployer, false); result.Status != Failed || !strings.Contains(result.Diagnostics[0].Message, "no code") {
 		t.Errorf("a wallet: got %+v", result)
+	}
+}
+
+// verdict sums up a token's card as "category severity" pairs and terms, in the card's order.
+func verdict(t *testing.T, result Result) string {
+	t.Helper()
+	if result.Status == Failed || len(result.Tokens) != 1 {
+		t.Fatalf("want one token, got %+v", result)
+	}
+	var parts []string
+	for _, power := range result.Tokens[0].Powers {
+		parts = append(parts, power.Category+" "+power.Severity.String())
+	}
+	for _, term := range result.Tokens[0].Terms {
+		parts = append(parts, term.Name+" "+strings.ToLower(term.Value))
+	}
+	return "; " + strings.Join(parts, "; ") + ";"
+}
+
+func TestPresentPowersOnALocalChain(t *testing.T) {
+	c := startChain(t)
+	after := func(address string, calls ...[]string) string {
+		for _, call := range calls {
+			c.call(address, call[0], call[1:]...)
+		}
+		return address
+	}
+	tax := func(percent int) []string { return []string{"setTax(uint8)", fmt.Sprintf("%x", percent)} }
+	renounce := []string{"renounceOwnership()"}
+	for _, test := range []struct{ name, address, want string }{
+		{"owned", after(c.deploy("Taxed"), tax(7)), "fee high, mint medium, disable_trading medium, sell tax 7%, trading open, owner " + c.deployer},
+		{"renounced", after(c.deploy("Taxed"), renounce), "fee info, mint info, disable_trading info, sell tax 2%, owner renounced"},
+		{"frozen at 99%", after(c.deploy("Taxed"), tax(99), renounce), "fee high, mint info, sell tax 99%"},
+		{"closed for good", after(c.deploy("Taxed"), []string{"setOpen(bool)", "0"}, renounce), "disable_trading high, fee info, trading closed"},
+		{"with a hidden owner", after(c.deploy("Reclaimable"), renounce), "fee high, mint medium, reclaimable_ownership medium"},
+		{"behind a proxy", after(c.deploy("Transparent", c.deploy("Logic")), tax(9)), "fee high, sell tax 9%, owner " + c.deployer},
+	} {
+		got := verdict(t, c.scan(test.address, false))
+		for want := range strings.SplitSeq(test.want, ", ") {
+			if !strings.Contains(got, "; "+want+";") {
+				t.Errorf("%s: want %q in %s", test.name, want, got)
+			}
+		}
+	}
+	// Its sources hold Taxed too.
+	if result := c.scan(c.deploy("Plain"), false); result.Status != OK || len(result.Findings) > 0 || len(result.Tokens) != 1 {
+		t.Errorf("a plain token: got %+v", result)
 	}
 }
