@@ -55,8 +55,8 @@ func (c *Contract) Unearned(out Outflow) bool {
 		switch {
 		case op.Kind == ir.Write && op.Place.Var.Depth > 0:
 			return false // some record is settled
-		case op.Kind == ir.Invoke && entry.Payable && op.Block.Loop != nil && Supplied(op.Call.Ether):
-			return false // the caller's own ether is shared out
+		case op.Kind == ir.Invoke && entry.Payable && !op.Call.Ether.IsZero() && (op.Call.HasSelector || op.Block.Loop != nil):
+			return false // the caller's own ether is passed on or shared out
 		case op.Kind == ir.Invoke && op != out.Op && op.Index < out.Op.Index && Gravity(op) > 0 && !isGift(op):
 			return false // what is sent on may be what this call brought in
 		}
@@ -99,7 +99,7 @@ func (c *Contract) Keeps(out Outflow) bool {
 		}
 	}
 	if out.Token != nil {
-		return !refusesGifts && out.Token.Data&ir.FromInput == 0
+		return !refusesGifts && out.Token.Any&ir.FromInput == 0
 	}
 	hasState := len(c.Ops(ir.Write)) > 0 || c.Constructor != nil && len(c.Constructor.Final) > 0
 	return !refusesGifts && (hasState || takesGifts && !out.Op.Entry().Payable)

@@ -18,7 +18,7 @@ type gauge struct {
 
 // reach returns the number of bits that the caller's arguments can give v; 0 if they do not decide its size.
 func (g *gauge) reach(v *ir.Value) int {
-	if g.budget--; v.Data&ir.FromInput == 0 || g.budget < 0 {
+	if g.budget--; v.Data&ir.FromInput == 0 || g.budget < 0 || g.isCrowded(v) {
 		return 0
 	}
 	bits := g.unlimited(v)
@@ -108,7 +108,8 @@ func (c *Contract) Wraps(op *ir.Op) bool {
 // isPartOf reports whether part is known to be no more than whole.
 func (g *gauge) isPartOf(part, whole *ir.Value) bool {
 	bounds := func(c ceiling) bool { return c.by == whole && c.appliesTo(g.op) }
-	return slices.ContainsFunc(g.ceilings[inputKey(part)], bounds) || g.contract.FindData(whole, ir.FromInput, func(v *ir.Value) bool { return v == part }) != nil
+	return g.isCrowded(part) || slices.ContainsFunc(g.ceilings[inputKey(part)], bounds) ||
+		g.contract.FindData(whole, ir.FromInput, func(v *ir.Value) bool { return v == part }) != nil
 }
 
 // overdraws reports whether an argument is taken from an account's record that does not bound it, where that is plainly

@@ -39,19 +39,46 @@ func (c *Contract) Reserved(variable *ir.Variable) []*ir.Op {
 	}
 	type key struct{ *ir.Variable }
 	return Keep(c, key{variable}, func() (reserved []*ir.Op) {
-		closed := &stranger{contract: c, open: maps.Clone(s.open)}
-		closed.open[variable] = false
+		closed := s
+		if s.open[variable] {
+			closed = &stranger{contract: c, open: maps.Clone(s.open)}
+			closed.open[variable] = false
+		}
 		outsider := closed.suppose(func(Authority) {})
-		for _, entry := range c.Entries {
+		for _, entry := range c.checkers()[variable] {
 			bars := func(block *ir.Block) bool {
 				return closed.barsBy(block, variable) && outsider.Reached(entry)[block.Parent.Index]
 			}
-			if !entry.ReadOnly && slices.ContainsFunc(entry.Blocks, bars) {
+			if slices.ContainsFunc(entry.Blocks, bars) {
 				reserved = append(reserved, c.keptFrom(entry, outsider.Live(entry))...)
 			}
 		}
 		slices.SortStableFunc(reserved, func(a, b *ir.Op) int { return cmp.Compare(Gravity(b), Gravity(a)) })
 		return reserved
+	})
+}
+
+// checkers returns, for each variable, the functions that change state and test it together with who acts.
+func (c *Contract) checkers() map[*ir.Variable][]*ir.Entry {
+	type key struct{}
+	return Keep(c, key{}, func() map[*ir.Variable][]*ir.Entry {
+		checkers := map[*ir.Variable][]*ir.Entry{}
+		for _, entry := range c.Entries {
+			walker := c.Walker()
+			for _, block := range entry.Blocks {
+				if entry.ReadOnly || block.Cond == nil || block.Cond.Any&identities == 0 {
+					continue
+				}
+				walker.All(block.Cond, func(v *ir.Value) bool {
+					if known := checkers[v.Var]; v.Op == ir.Load && (len(known) == 0 || known[len(known)-1] != entry) {
+						checkers[v.Var] = append(known, entry)
+					}
+					return v.Any&ir.FromStorage != 0
+				})
+			}
+			walker.Done()
+		}
+		return checkers
 	})
 }
 

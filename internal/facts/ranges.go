@@ -80,7 +80,7 @@ func (r *ranges) noteOp(op *ir.Op) {
 	case op.Kind == ir.Branch && op.Block.Loop != nil && op.Value == op.Block.Loop.Cond && op.Value.Data&ir.FromLoop != 0:
 		r.contract.WalkData(op.Value, func(v *ir.Value) bool {
 			if v.Data&ir.FromInput != 0 {
-				r.ceilings[inputKey(v)] = append(r.ceilings[inputKey(v)], ceiling{block: op.Block, kind: absolute})
+				r.add(v, ceiling{block: op.Block, kind: absolute})
 			}
 			return v.Data&ir.FromInput != 0 && !Supplied(v) && v.Op != ir.Len
 		})
@@ -138,6 +138,17 @@ func (r *ranges) noteWrapTest(side, other *ir.Value, at ceiling) {
 	}
 }
 
+// mostCeilings bounds the work on one value. One that is tested this often is taken to be bounded.
+const mostCeilings = 48
+
+func (r *ranges) add(v *ir.Value, at ceiling) {
+	if known := r.ceilings[inputKey(v)]; len(known) < mostCeilings {
+		r.ceilings[inputKey(v)] = append(known, at)
+	}
+}
+
+func (r *ranges) isCrowded(v *ir.Value) bool { return len(r.ceilings[inputKey(v)]) == mostCeilings }
+
 // limit notes a ceiling on a value, and so on the terms that it grows with. That holds only if the value
 // has not wrapped, which is then reported in its own right.
 func (r *ranges) limit(v *ir.Value, at ceiling, depth int) {
@@ -146,7 +157,7 @@ func (r *ranges) limit(v *ir.Value, at ceiling, depth int) {
 		return
 	}
 	v, at.indirect, at.cut = v.Bare(), depth > 0, at.cut || v.Op == ir.Narrow
-	r.ceilings[inputKey(v)] = append(r.ceilings[inputKey(v)], at)
+	r.add(v, at)
 	switch v.Op {
 	case ir.Add, ir.Mul, ir.BitOr:
 		r.limit(v.X, at, depth+1)

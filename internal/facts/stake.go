@@ -80,16 +80,24 @@ func takesFromCaller(call *ir.Call) bool {
 		call.Selector != Transfer && call.Selector != Approve && call.Selector != mint
 }
 
-// Consents reports whether an operation's function asks an account, or consults a record that ties it to the caller, as an allowance does.
-func (c *Contract) Consents(op *ir.Op, account *ir.Value) bool {
+// Consents reports whether a function asks an account, or consults a record that ties it to the caller, as an allowance does.
+func (c *Contract) Consents(entry *ir.Entry, account *ir.Value) bool {
+	type key struct {
+		*ir.Entry
+		account *ir.Value
+	}
+	return Keep(c, key{entry, account}, func() bool { return c.consents(entry, account) })
+}
+
+func (c *Contract) consents(entry *ir.Entry, account *ir.Value) bool {
 	isAccount := func(key *ir.Value) bool { return key.Bare() == account }
-	return slices.ContainsFunc(op.Entry().Ops, func(other *ir.Op) bool {
+	return slices.ContainsFunc(entry.Ops, func(other *ir.Op) bool {
 		if other.Kind == ir.Invoke {
 			call := other.Call
-			if call.Target != nil && isAccount(call.Target) && len(call.Results) > 0 && other.Index < op.Index {
+			if call.Target != nil && isAccount(call.Target) && len(call.Results) > 0 && !Pulls(call) {
 				return true // it was asked, as the receiver of a flash loan is
 			}
-			return other != op && !Pulls(call) && call.Target != nil && call.Target.Data&ir.FromInput == 0 &&
+			return !Pulls(call) && call.Target != nil && call.Target.Data&ir.FromInput == 0 &&
 				slices.ContainsFunc(call.Args, isAccount) && slices.ContainsFunc(call.Args, isActor)
 		}
 		if other.Kind != ir.Read || !other.Place.HasKey(isAccount) || !other.Place.HasKey(isActor) {
@@ -97,7 +105,7 @@ func (c *Contract) Consents(op *ir.Op, account *ir.Value) bool {
 		}
 		// An allowance that the caller gave is no consent, nor is one that can be overdrawn.
 		backwards := isActor(other.Place.Keys()[0]) && c.stranger().isGranted(other.Place.Var)
-		return !backwards && !slices.ContainsFunc(op.Entry().Ops[other.Index:], func(debit *ir.Op) bool {
+		return !backwards && !slices.ContainsFunc(entry.Ops[other.Index:], func(debit *ir.Op) bool {
 			return debit.Kind == ir.Compute && debit.Opcode == ir.Sub && !debit.Checked && debit.X == other.Value && c.Wraps(debit)
 		})
 	})

@@ -28,12 +28,13 @@ contract Pay {
     function pay(address to, uint amount) external { require(token.transferFrom(msg.sender, to, amount)); }
 }`,
 	Check: func(p *rules.Pass) {
+		var reported *ir.Entry
 		for _, op := range p.Ops(ir.Invoke) {
-			if !facts.Pulls(op.Call) {
+			if !facts.Pulls(op.Call) || op.Entry() == reported {
 				continue
 			}
 			from, to := op.Call.Args[0].Bare(), op.Call.Args[1].Bare()
-			if !facts.Supplied(from) || op.Call.Target.Op == ir.Self || !p.Open(op) || !p.Chooses(op, from) || p.Stake(op.Entry()).Proves || p.Consents(op, from) {
+			if !facts.Supplied(from) || op.Call.Target.Op == ir.Self || !p.Open(op) || !p.Chooses(op, from) || p.Stake(op.Entry()).Proves || p.Consents(op.Entry(), from) {
 				continue
 			}
 			report := rules.Report{Message: fmt.Sprintf("Anyone can call %s and spend the tokens of %s, any account that has approved the contract",
@@ -44,6 +45,7 @@ contract Pay {
 			if !namesAccount(p, op, to) && !benefitsAnother(p, op, from) {
 				report.Severity = finding.Medium // the victim is made to pay, but the caller does not plainly gain
 			}
+			reported = op.Entry()
 			reportOpen(p, op, report)
 		}
 	},

@@ -10,9 +10,9 @@ import (
 )
 
 var compilerBug = &rules.Rule{
-	ID: "compiler-bug", Title: "Code that an allowed compiler builds wrongly",
+	ID: "compiler-bug", Title: "Code that the chosen compiler builds wrongly",
 	Kind: finding.Vulnerability, Category: rules.Other, Severity: finding.Medium, SWC: []int{102}, CWE: []int{1103},
-	Why: "The pragma allows a release with a known bug that this code meets. Before 0.5.10, negative numbers are stored wrongly when a " +
+	Why: "The pragma allows only releases with a known bug that this code meets. Before 0.5.10, negative numbers are stored wrongly when a " +
 		"whole array of signed integers is assigned, and the new ABI encoder garbles arrays of fixed-size arrays. Before 0.4.5, a " +
 		"conversion to an enum is not checked.",
 	Fix: "Require a current compiler.",
@@ -27,7 +27,7 @@ contract Table {
     function reset() external { steps = [int128(-1), -2]; }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
-		if p.Version >= syntax.V(5, 10) {
+		if p.Newest >= syntax.V(5, 10) {
 			return
 		}
 		isGrid := func(e *syntax.Expr) bool {
@@ -42,11 +42,11 @@ contract Table {
 			case e.Kind != syntax.CallExpr:
 			case isBuiltin(p.Info(e.X), "abi.encode") && slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool { return isGrid(arg) && isStored(p, arg) }):
 				fault = "Before 0.5.10, a stored array of fixed-size arrays is encoded wrongly"
-			case p.Version < syntax.V(4, 5) && t.Kind == sema.Enum && p.Info(e.X).Type.Kind == sema.Meta && len(e.Args) == 1 && p.Info(e.Args[0]).Type.IsInteger():
+			case p.Newest < syntax.V(4, 5) && t.Kind == sema.Enum && p.Info(e.X).Type.Kind == sema.Meta && len(e.Args) == 1 && p.Info(e.Args[0]).Type.IsInteger():
 				fault = "Before 0.4.5, this conversion lets through numbers that the enum does not have"
 			}
 			if fault != "" {
-				p.Report(rules.Report{At: p.Site(e.Span), Confidence: finding.Medium, Message: fault})
+				p.Report(rules.Report{At: p.Site(e.Span), Message: fault})
 			}
 		})
 	},

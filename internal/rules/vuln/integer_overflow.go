@@ -42,7 +42,17 @@ contract Bank {
 			}
 		}
 		for _, op := range p.Ops(ir.Compute) {
+			if isNarrowPower(p, op) {
+				p.Report(rules.Report{
+					At: op.Site, Severity: finding.Medium,
+					Message: fmt.Sprintf("Before Solidity 0.7 this power is worked out in 8 bits, the width of its exponent, so it wraps from %s ** 3 on", op.X),
+				})
+			}
 			if op.Checked || op.Assembly || op.Signed || op.Opcode > ir.Mul || op.Entry().ReadOnly || op.Entry().Kind == ir.Internal {
+				continue
+			}
+			const enough = 16
+			if op.Entry() == entry && len(report.Related) >= enough {
 				continue
 			}
 			switch found := wrapping(p, op); {
@@ -74,7 +84,8 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		return nil
 	case effect == nil && (op.X.Op != ir.Param && op.Y.Op != ir.Param || op.Site.Frame.Library):
 		return nil
-	case isChangeOfUnit(p, op) && !p.UsesUnwrapped(op):
+	case op.Opcode != ir.Sub && use.Paid != nil && use.Tested == nil && use.Tallied == nil,
+		(isChangeOfUnit(p, op) || op.Opcode == ir.Add && op.Value.Data == ir.FromInput) && !p.UsesUnwrapped(op):
 		return nil // the caller could as well have named the wrapped number
 	case who.Privileged():
 		actor = "A privileged caller of "
@@ -100,6 +111,15 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		report.Related = append(report.Related, rules.Note{At: kept.Site, Message: "the wrapped result is used here"})
 	}
 	return report
+}
+
+// isNarrowPower recognises 10 ** decimals with decimals a uint8.
+func isNarrowPower(p *rules.Pass, op *ir.Op) bool {
+	if op.Opcode != ir.Exp || op.Checked || op.Bits != 8 || op.X != p.Int(10) {
+		return false
+	}
+	exponent, known := p.Settled(op.Y).Uint64()
+	return !known || exponent > 2
 }
 
 func isChangeOfUnit(p *rules.Pass, op *ir.Op) bool {

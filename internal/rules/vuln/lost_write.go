@@ -38,6 +38,8 @@ var lostWrite = &rules.Rule{
     }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
+		var last *sema.Function
+		var uses *localUses
 		eachStatement(p, "memory", func(function *sema.Function, s *syntax.Stmt) {
 			if s.Kind != syntax.DeclStmt || len(s.Vars) != 1 || s.Vars[0] == nil || s.Vars[0].Location != syntax.Memory || s.X == nil ||
 				function.Mutability == syntax.View || function.Mutability == syntax.Pure {
@@ -46,7 +48,10 @@ var lostWrite = &rules.Rule{
 			if origin, _ := p.Info(rootOf(s.X)).Ref.(*sema.Variable); origin == nil || origin.Local && !origin.Pointer {
 				return
 			}
-			if write := lostWriteTo(p, function, p.Variable(s.Vars[0])); write != nil {
+			if function != last {
+				last, uses = function, localUsesIn(p, function)
+			}
+			if write := uses.lostWriteTo(p.Variable(s.Vars[0])); write != nil {
 				p.Report(rules.Report{
 					At:      p.Site(write.Span),
 					Message: fmt.Sprintf("This changes only %s, a copy in memory that is never stored", s.Vars[0].Name.Text),
@@ -57,46 +62,54 @@ var lostWrite = &rules.Rule{
 	},
 }
 
-// rootOf returns the variable that an expression is a member or an element of.
-func rootOf(e *syntax.Expr) *syntax.Expr {
-	for e.Kind == syntax.MemberExpr || e.Kind == syntax.IndexExpr {
-		e = e.X
-	}
-	return e
+// localUses is what a function does with its structs and arrays in memory.
+type localUses struct {
+	writes, mentions map[sema.Symbol][]*syntax.Expr
+	// fields has the field that a mention selects, if it does.
+	fields map[*syntax.Expr]string
+	loops  []source.Span
 }
 
-// lostWriteTo returns an assignment to a part of a copy after which neither that part nor the whole is used, or nil.
-func lostWriteTo(p *rules.SourcePass, function *sema.Function, copied *sema.Variable) *syntax.Expr {
-	var writes []*syntax.Expr
-	parts := map[*syntax.Expr]string{} // each mention, with the member that it selects
-	var mentions []*syntax.Expr
-	var loops []source.Span
+func localUsesIn(p *rules.SourcePass, function *sema.Function) *localUses {
+	uses := &localUses{writes: map[sema.Symbol][]*syntax.Expr{}, mentions: map[sema.Symbol][]*syntax.Expr{}, fields: map[*syntax.Expr]string{}}
+	inMemory := func(e *syntax.Expr) bool {
+		variable, ok := p.Info(e).Ref.(*sema.Variable)
+		return ok && variable.Location == syntax.Memory
+	}
 	function.Body.Walk(func(s *syntax.Stmt) {
-		if (s.Kind == syntax.LoopStmt || s.Kind == syntax.DoStmt) && !s.Contains(copied.Span) {
-			loops = append(loops, s.Span)
+		if s.Kind == syntax.LoopStmt || s.Kind == syntax.DoStmt {
+			uses.loops = append(uses.loops, s.Span)
 		}
 		s.X.Walk(func(e *syntax.Expr) {
-			switch {
+			switch ref := p.Info(e).Ref; {
 			case e.Kind == syntax.AssignExpr || e.Op == syntax.Inc || e.Op == syntax.Dec:
-				if root := rootOf(e.X); root != e.X && p.Info(root).Ref == copied {
-					writes = append(writes, e)
+				if root := rootOf(e.X); root != e.X && inMemory(root) {
+					uses.writes[p.Info(root).Ref] = append(uses.writes[p.Info(root).Ref], e)
 				}
-			case e.Kind == syntax.MemberExpr && e.X.Kind == syntax.IdentExpr:
-				if _, isField := p.Info(e).Ref.(*sema.Variable); isField {
-					parts[e.X] = e.Text
+			case e.Kind == syntax.MemberExpr:
+				if _, isField := ref.(*sema.Variable); isField && inMemory(e.X) {
+					uses.fields[e.X] = e.Text
 				}
-			case p.Info(e).Ref == copied:
-				mentions = append(mentions, e)
+			case inMemory(e):
+				uses.mentions[ref] = append(uses.mentions[ref], e)
 			}
 		})
 	})
-	for _, write := range writes {
-		part := parts[rootOf(write.X)]
+	return uses
+}
+
+// lostWriteTo returns an assignment to a part of a copy after which neither that part nor the whole is used, or nil.
+func (u *localUses) lostWriteTo(copied *sema.Variable) *syntax.Expr {
+	for _, write := range u.writes[copied] {
+		field := u.fields[rootOf(write.X)]
 		used := func(mention *syntax.Expr) bool {
-			inOneLoop := slices.ContainsFunc(loops, func(loop source.Span) bool { return loop.Contains(write.Span) && loop.Contains(mention.Span) })
-			return (mention.Start >= write.End || inOneLoop && !write.Contains(mention.Span)) && (parts[mention] == "" || parts[mention] == part)
+			repeats := func(loop source.Span) bool {
+				return loop.Contains(write.Span) && loop.Contains(mention.Span) && !loop.Contains(copied.Span)
+			}
+			return (u.fields[mention] == "" || u.fields[mention] == field) &&
+				(mention.Start >= write.End || !write.Contains(mention.Span) && slices.ContainsFunc(u.loops, repeats))
 		}
-		if !slices.ContainsFunc(mentions, used) {
+		if !slices.ContainsFunc(u.mentions[copied], used) {
 			return write
 		}
 	}

@@ -67,8 +67,10 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 		!p.Consulted(variable) && (variable.Depth > 0 || write.Value.Bits != 160) || !p.Open(write) {
 		return false
 	}
-	if variable.Depth > 1 && write.Place.Keys()[0].Op == ir.Caller { // callers approve whom they like
-		return false
+	if variable.Depth > 1 { // callers approve whom they like, and own what they create under a new number
+		if scope := write.Place.Keys()[0]; scope.Op == ir.Caller || scope.Data&ir.FromStorage != 0 && scope.Bits != 160 && p.Settled(scope).Op != ir.Const {
+			return false
+		}
 	}
 	if !installs(p, write) || len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) {
 		return false

@@ -41,7 +41,7 @@ var openBurn = &rules.Rule{
 			}
 			victim := lastAccountIn(write.Place)
 			if victim == nil || p.Redemption(write.Place.Var).Frame == nil && !creditsCaller(write) || !p.Chooses(write, victim) ||
-				p.Stake(write.Entry()).Proves || p.Consents(write, victim) || isExchange(p, write, victim) {
+				p.Stake(write.Entry()).Proves || p.Consents(write.Entry(), victim) || isExchange(p, write, victim) {
 				continue
 			}
 			reported = write.Entry()

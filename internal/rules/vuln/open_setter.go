@@ -54,6 +54,12 @@ var openSetter = &rules.Rule{
 }
 
 func reportSetter(p *rules.Pass, write *ir.Op) {
+	credits := func(op *ir.Op) bool {
+		return op.Kind == ir.Write && op.Place.Var.Depth > 0 && facts.Increase(op) != nil
+	}
+	if slices.ContainsFunc(write.Entry().Ops, credits) {
+		return // it is no setter: it notes something while doing business
+	}
 	use := p.Influence(write.Place.Var)
 	report := rules.Report{
 		Severity: finding.Medium,

@@ -56,3 +56,11 @@ func isHexadecimal(e *syntax.Expr) bool {
 }
 
 func isDecimal(e *syntax.Expr) bool { return e.Kind == syntax.NumberExpr && !isHexadecimal(e) }
+
+// rootOf returns the variable that an expression is a member or an element of.
+func rootOf(e *syntax.Expr) *syntax.Expr {
+	for e.Kind == syntax.MemberExpr || e.Kind == syntax.IndexExpr {
+		e = e.X
+	}
+	return e
+}

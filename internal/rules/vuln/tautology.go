@@ -45,7 +45,7 @@ contract Bank {
 				switch subject = subject.Unparen(); {
 				case s.Kind == syntax.LoopStmt && s.X == e && outcome && !leavesLoop(s.Body):
 					report.Severity, report.Message = finding.Medium, report.Message+", so the loop ends only by failing"
-				case subject.Kind == syntax.BinaryExpr && subject.Op == syntax.Sub && p.Version < syntax.V(8, 0):
+				case subject.Kind == syntax.BinaryExpr && subject.Op == syntax.Sub && p.Newest < syntax.V(8, 0):
 					report.Severity, report.Message = finding.Medium, report.Message+": an unsigned difference wraps instead of going below zero"
 				case p.Info(e.X).Type.Kind != sema.Rational && p.Info(e.Y).Type.Kind != sema.Rational:
 					report.Severity, report.Message = finding.Low, report.Message+": both sides are the same"

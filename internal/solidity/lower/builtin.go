@@ -61,6 +61,9 @@ func (l *lowerer) builtinValue(e *syntax.Expr, name string) *ir.Value {
 func (l *lowerer) selectorOf(function *syntax.Expr) *ir.Value {
 	switch ref := l.info(function).Ref.(type) {
 	case *sema.Function:
+		if ref.Kind == syntax.Event {
+			return l.Hash(l.Text(ref.Signature()))
+		}
 		return l.selector(ref.Selector(), ref.Name.Text)
 	case *sema.Variable:
 		if !ref.Local && ref.Visibility == syntax.Public {

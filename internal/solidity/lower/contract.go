@@ -19,6 +19,8 @@ type lowerer struct {
 	out      *ir.Contract
 	contract *sema.Contract // nil for a file's free functions
 	version  syntax.Version
+	// checked says that arithmetic reverts on overflow. Tools build with the newest compiler that the pragmas allow.
+	checked  bool
 	frame    *frame
 	memory   ir.Memory
 	returned *ir.Value // by the last call in assembly
@@ -37,7 +39,7 @@ func newLowerer(unit *sema.Unit, contract *sema.Contract, name syntax.Name) *low
 	out := &ir.Contract{Builder: ir.NewBuilder(), Name: name.Text, Compiler: int(unit.Version)}
 	out.Site = ir.Site{Frame: out.NewFrame(ir.Frame{File: unit.Source, Contract: name.Text}), Span: name.Span}
 	return &lowerer{
-		out: out, contract: contract, version: unit.Version,
+		out: out, contract: contract, version: unit.Version, checked: unit.Newest >= syntax.V(8, 0),
 		places: map[*sema.Variable]*ir.Value{}, constants: map[*sema.Variable]*ir.Value{},
 		layouts: map[*sema.Type][]sema.Placed{}, selectorNames: map[uint32]string{},
 	}

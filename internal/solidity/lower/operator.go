@@ -12,7 +12,7 @@ var opcodes = [...]ir.Opcode{
 }
 
 func (l *lowerer) arithmeticOf(t *sema.Type) ir.Arithmetic {
-	how := ir.Arithmetic{Bits: 256, Signed: t.Kind == sema.Int, Checked: l.version >= syntax.V(8, 0) && !l.frame.unchecked}
+	how := ir.Arithmetic{Bits: 256, Signed: t.Kind == sema.Int, Checked: l.checked && !l.frame.unchecked}
 	if t.IsInteger() {
 		how.Bits = t.Bits
 	}

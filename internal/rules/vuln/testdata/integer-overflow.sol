@@ -61,6 +61,8 @@ contract Token {
     function narrowArgument(uint32 span) external { balance[msg.sender] += uint(span) * 1 days; }
     function inWholeTokens(uint amount) external { balance[msg.sender] = balance[msg.sender].sub(amount * 1e18); }
     function setLimit(uint whole) external onlyBoss { limit = whole * 1e18; }
+    function unit(uint8 decimals) external pure returns (uint) { return 10 ** decimals; } // want medium "8 bits"
+    function wideUnit(uint8 decimals) external pure returns (uint) { return 10 ** uint(decimals); }
     function deposit() external payable { balance[msg.sender] += msg.value; }
     function quote(uint amount) external view returns (uint) { return amount * price; }
 }

@@ -47,6 +47,15 @@ contract Register {
     function post() external { require(known[msg.sender]); posts++; }
 }
 
+contract Projects {
+    uint count;
+    mapping(uint => mapping(address => bool)) owners;
+    mapping(uint => string) titles;
+    function create() external { owners[count++][msg.sender] = true; }
+    function share(uint id, address other) external { require(owners[id][msg.sender]); owners[id][other] = true; }
+    function rename(uint id, string calldata title) external { require(owners[id][msg.sender]); titles[id] = title; }
+}
+
 contract Throne {
     address king;
     uint price;
