@@ -21,6 +21,7 @@ abstract contract C {
     Registry registry;
     bytes32 root;
     bool done;
+    bool due;
     bool paused;
     uint quorum;
     uint x;
@@ -35,7 +36,7 @@ abstract contract C {
         (staff[account], banned[account], registry, root, paused, quorum) = (true, true, r, h, p, q);
         council.push(account);
     }
-    function join(uint id) external payable { members[msg.sender] = true; holder[id] = msg.sender; balance[msg.sender] += msg.value; }
+    function join(uint id) external payable { due = true; members[msg.sender] = true; holder[id] = msg.sender; balance[msg.sender] += msg.value; }
     function authorize() internal virtual;
 `
 
@@ -100,6 +101,8 @@ func TestOnce(t *testing.T) {
 		"require(heir == address(0)); heir = a; x = n;":          true,
 		"require(quorum == 0); quorum = n; x = n;":               true, // it is set elsewhere too, but never to zero
 		"require(!done); x = n;":                                 false,
+		"require(due); due = false; x = n;":                      false, // joining sets it again
+		"require(quorum > 0); quorum += quorum * n; x = n;":      false,
 		"done = true; x = n;":                                    false,
 		"require(!done); done = true; x = n; done = false;":      false,
 		"require(!paused); paused = true; x = n;":                false, // the boss can lower it again

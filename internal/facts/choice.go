@@ -1,6 +1,10 @@
 package facts
 
-import "github.com/assay-scan/assay/internal/ir"
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
 
 // Chooses reports whether the caller can make a value whatever they like where an operation uses it:
 // it is an argument, and nothing compares it with a trusted value, looks it up on a list, or checks a signature or a proof of it.
@@ -13,10 +17,10 @@ func (c *Contract) Chooses(op *ir.Op, v *ir.Value) bool {
 		if chosen || part.Data&ir.FromInput == 0 || part.Op == ir.Hash || part.Op == ir.Len || part.Op == ir.Mod {
 			return false
 		}
-		for _, block := range vetted[inputKey(part)] {
-			if block.Required || block.Dominates(op.Block) {
-				return false
-			}
+		const most = 48 // an input that is checked this often is taken to be vetted
+		passed := func(block *ir.Block) bool { return block.Required || block.Dominates(op.Block) }
+		if blocks := vetted[inputKey(part)]; len(blocks) > most || slices.ContainsFunc(blocks, passed) {
+			return false
 		}
 		chosen = part.Op == ir.Param || part.Op == ir.CallData
 		return true

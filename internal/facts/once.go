@@ -39,7 +39,7 @@ func (c *Contract) secondRun(entry *ir.Entry) []bool {
 	}
 	first := run(func(*ir.Value) *ir.Value { return c.False })
 	second := run(func(place *ir.Value) *ir.Value {
-		if left := first.Of(latches[place]); left.Op == ir.Const {
+		if left := first.Of(latches[place]); left.Op == ir.Const && (latches[place].Op == ir.Const || !left.IsZero() || place.Var.Shape == ir.Flag) {
 			return left
 		}
 		return c.Symbol(ir.FromQuantity) // something other than zero
@@ -58,7 +58,11 @@ func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
 	if unset == nil || unset == FinalValue(entry, place) || unset.Bits > 1 || place.Var.Shape == ir.Number { // or a proxy's storage, which starts empty
 		unset = c.False
 	}
+	left := FinalValue(entry, place)
 	for _, write := range c.Writes(place.Var) {
+		if write.Entry() != entry && place.Var.Shape == ir.Flag && left.Op == ir.Const && write.Value != left {
+			return false
+		}
 		if write.Entry() != entry && (write.Value == unset || write.Value.Op != ir.Const && (unset != c.False || mayBeZero(write))) {
 			return false
 		}

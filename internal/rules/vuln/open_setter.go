@@ -88,10 +88,7 @@ func isOpenSetting(p *rules.Pass, write *ir.Op) bool {
 	if constant && !isUnconditional(write) || dependsOnOldValue(p, write) || variable.Depth > 0 && variable.Shape != ir.Flag && guardedWrite(p, variable) == nil {
 		return false
 	}
-	doesBusiness := func(op *ir.Op) bool {
-		return op.Kind == ir.Write && op.Place.Var.Depth > 0 && facts.Increase(op) != nil
-	}
-	return p.Owned() && !slices.ContainsFunc(entry.Ops, doesBusiness) && p.Influence(variable) != nil && !p.FirstCome(write) && !seizes(p, write) && !p.HoldsCode(variable)
+	return p.Owned() && p.Influence(variable) != nil && !p.FirstCome(write) && !seizes(p, write) && !p.HoldsCode(variable)
 }
 
 // isUnconditional reports whether a function does nothing but raise or lower flags, whatever else is the case.
