@@ -15,11 +15,26 @@ func (c *Contract) Exposed(op *ir.Op) bool {
 	return access.Who <= Holder && (access.Check == nil || !access.Check.Unimplemented)
 }
 
+// servesUsers is Exposed, and also takes in checks that do not make the caller trusted: a list of customers,
+// each with their own record, and a test of tx.origin, which any contract that its holder calls will pass.
+func (c *Contract) servesUsers(op *ir.Op) bool {
+	if c.Exposed(op) {
+		return true
+	}
+	access := c.Access(op)
+	if access.Who == Role {
+		return slices.ContainsFunc(op.Entry().Final, func(cell ir.Cell) bool {
+			return cell.Place.Var.Depth == 1 && cell.Place.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller })
+		})
+	}
+	return slices.ContainsFunc(access.Authorities, func(a Authority) bool { return a.Via == ir.FromTxOrigin })
+}
+
 // OutsiderPicks reports whether an outsider can decide the account v, as an operation uses it:
 // directly, or by having stored it earlier.
 func (c *Contract) OutsiderPicks(v *ir.Value, at *ir.Op) bool {
-	if v.Data&(ir.FromCaller|ir.FromInput) != 0 && v.Data&ir.FromHash == 0 && c.Exposed(at) {
-		return true
+	if v.Data&(ir.FromCaller|ir.FromInput) != 0 && v.Data&ir.FromHash == 0 && c.servesUsers(at) {
+		return v.Data&ir.FromCaller != 0 || c.Access(at).Who != Undetermined
 	}
 	return c.EnrolledIn(v) != nil
 }
@@ -36,8 +51,12 @@ func (c *Contract) Enrolment(variable *ir.Variable) *ir.Op {
 		if variable.Shape != ir.Account && variable.Shape != ir.Word {
 			return nil
 		}
+		chosen := ir.FromCaller
+		if variable.Depth > 0 { // a single address that anyone can set is a fault of access control
+			chosen |= ir.FromInput
+		}
 		for _, write := range c.Writes(variable) {
-			if write.Value.Data&(ir.FromCaller|ir.FromInput) != 0 && write.Value.Data&ir.FromHash == 0 && c.openToAll(write) {
+			if write.Value.Data&chosen != 0 && write.Value.Data&ir.FromHash == 0 && c.openToAll(write) {
 				return write
 			}
 		}
@@ -45,7 +64,9 @@ func (c *Contract) Enrolment(variable *ir.Variable) *ir.Op {
 	})
 }
 
-func (c *Contract) openToAll(op *ir.Op) bool { return c.Exposed(op) && !c.Once(op) }
+func (c *Contract) openToAll(op *ir.Op) bool {
+	return c.Exposed(op) && c.Access(op).Who != Undetermined && !c.Once(op)
+}
 
 // Handover says whose code gets to run during a call.
 type Handover uint8
@@ -64,11 +85,16 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 	switch {
 	case call.Kind == ir.Create && call.Data != nil && call.Data.Any&ir.FromInput != 0 && call.Data.Op != ir.Encode && c.Exposed(op):
 		return ToOutsider
-	case call.Kind != ir.Plain || call.DeclaredReadOnly || c.isStipend(call.Gas) || call.Target.Op == ir.Self || IsPrecompile(call.Target):
+	// Before static calls a declaration bound nobody, but only an outright attacker would break it.
+	case call.Kind != ir.Plain || call.DeclaredReadOnly && call.Target.Op != ir.Caller || c.isStipend(call.Gas) || call.Target.Op == ir.Self || IsPrecompile(call.Target):
 		return NoHandover
-	case c.OutsiderPicks(call.Target, op):
-		if call.Target.Op == ir.Caller && !c.ContractsCanReach(op) {
-			return NoHandover
+	case !call.HasSelector && call.Name != "": // on a type that was not found, which may as well be a library's
+		return NoHandover
+	case call.Target.Op == ir.Caller && !c.ContractsCanReach(op):
+		return NoHandover
+	case c.OutsiderPicks(call.Target, op) && !c.isListedToken(op):
+		if call.Target.Data&ir.FromCaller == 0 && call.Ether.IsZero() && c.Access(op).Who == Anyone && c.isSetUp(op) {
+			return ToInsider
 		}
 		return ToOutsider
 	case c.MadeHere(call.Target):
@@ -76,7 +102,8 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 	}
 	payment, pays := PaymentOf(op)
 	switch {
-	case !pays || payment.Token == nil || !c.OutsiderPicks(payment.To, op) && (payment.From == nil || !c.OutsiderPicks(payment.From, op)):
+	case !pays || payment.Token == nil || !call.ReturnsFlag && call.Success == nil && !payment.Notifies && call.Selector != Transfer ||
+		call.Selector == mintTo || !c.OutsiderPicks(payment.To, op) && (payment.From == nil || !c.OutsiderPicks(payment.From, op)):
 		return ToInsider
 	case !c.ContractsCanReach(op):
 		return NoHandover
@@ -85,6 +112,22 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 	}
 	return ToHook
 }
+
+// isListedToken reports whether a call moves a token that the caller names, but only from those that insiders allow.
+func (c *Contract) isListedToken(op *ir.Op) bool {
+	call := op.Call
+	if !IsTokenMove(call.Selector) || call.Target.Data&ir.FromCaller != 0 {
+		return false
+	}
+	if load := c.EnrolledIn(call.Target); load != nil {
+		enrolment := c.Enrolment(load.Var)
+		return !c.Chooses(enrolment, enrolment.Value)
+	}
+	return !c.Chooses(op, call.Target)
+}
+
+// isSetUp reports whether an operation belongs to an initializer, whose one caller is the deployer.
+func (c *Contract) isSetUp(op *ir.Op) bool { return len(op.Entry().Final) > 2 && c.Once(op) }
 
 func (c *Contract) isStipend(gas *ir.Value) bool {
 	const leastForAWrite = 5000
@@ -120,6 +163,8 @@ func (c *Contract) ContractsCanReach(op *ir.Op) bool {
 func (c *Contract) asContract(v *ir.Value) *ir.Value {
 	switch {
 	case v.Op == ir.Equal && v.Other(c.Env(ir.Caller)) == c.Env(ir.TxOrigin):
+		return c.False
+	case v.Op == ir.Equal && v.X.Op == ir.Caller && v.Y.IsZero():
 		return c.False
 	case v.Op == ir.CodeSize && v.X.Op == ir.Caller:
 		return c.Int(256)

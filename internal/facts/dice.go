@@ -39,14 +39,17 @@ func isBlockFact(v *ir.Value) bool { return v.X == nil && v.Data&blockFacts != 0
 
 // Rolls returns the operations that cut a foreseeable number down to a range, the constructor's too.
 func (c *Contract) Rolls() (rolls []*ir.Op) {
-	computed := c.Ops(ir.Compute)
-	if c.Constructor != nil {
-		computed = slices.Concat(computed, c.Constructor.Ops)
-	}
-	for _, op := range computed {
-		const widestDie = 64
+	const widestDie = 64
+	for _, op := range c.WithConstructor(ir.Compute) {
 		cuts := op.Opcode == ir.Mod || (op.Opcode == ir.Narrow || op.Opcode == ir.BitAnd || op.Opcode == ir.Shr) && op.Value.Bits <= widestDie
-		if op.Kind == ir.Compute && cuts && c.RollSource(op) != nil {
+		if cuts && c.RollSource(op) != nil {
+			rolls = append(rolls, op)
+		}
+	}
+	computed := len(rolls)
+	for _, op := range c.WithConstructor(ir.Write) { // a hash that is converted straight to a small type
+		isKnown := func(roll *ir.Op) bool { return roll.Value == op.Value }
+		if op.Value.Op == ir.Narrow && op.Value.Bits <= widestDie && c.RollSource(op) != nil && !slices.ContainsFunc(rolls[:computed], isKnown) {
 			rolls = append(rolls, op)
 		}
 	}
@@ -55,6 +58,9 @@ func (c *Contract) Rolls() (rolls []*ir.Op) {
 
 // RollSource returns the block data behind a roll, which may have been stored as a seed, or nil.
 func (c *Contract) RollSource(roll *ir.Op) (source *ir.Value) {
+	if roll.Kind == ir.Write {
+		return c.Foreseeable(roll.Value)
+	}
 	if source = c.Foreseeable(roll.X); source != nil || roll.Opcode != ir.Mod || roll.X.Data&(ir.FromBlockData|ir.FromCall) != 0 {
 		return source
 	}

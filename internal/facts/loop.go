@@ -40,12 +40,21 @@ func (c *Contract) Growth(count *ir.Variable) *ir.Op {
 	type key struct{ *ir.Variable }
 	return Keep(c, key{count}, func() *ir.Op {
 		for _, write := range c.Writes(count) {
-			// A list under the caller's own key burdens nobody else.
-			if Increase(write) == c.True && !write.Place.HasKey(isIdentity) && c.openToAll(write) && !c.isCapped(write) {
+			// A list that belongs to one account burdens nobody else.
+			if Increase(write) == c.True && !write.Place.HasKey(isAccount) && c.openToAll(write) && !c.isCapped(write) && !c.isPruned(write) {
 				return write
 			}
 		}
 		return nil
+	})
+}
+
+func isAccount(key *ir.Value) bool { return key.Bits == 160 }
+
+// isPruned reports whether the function that adds to a list also drops old items from it, in a loop.
+func (c *Contract) isPruned(growth *ir.Op) bool {
+	return slices.ContainsFunc(c.Writes(growth.Place.Var), func(write *ir.Op) bool {
+		return write.Entry() == growth.Entry() && write.Block.Loop != nil && Decrease(write) != nil
 	})
 }
 

@@ -1,6 +1,23 @@
 package facts
 
-import "github.com/assay-scan/assay/internal/ir"
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// WithConstructor is Ops, followed by the constructor's operations of that kind.
+func (c *Contract) WithConstructor(kind ir.OpKind) []*ir.Op {
+	ops := slices.Clip(c.Ops(kind))
+	if c.Constructor != nil {
+		for _, op := range c.Constructor.Ops {
+			if op.Kind == kind {
+				ops = append(ops, op)
+			}
+		}
+	}
+	return ops
+}
 
 // Heeded reports whether an entry point does anything with a call's Success or with one of its Results:
 // tests it, stores it, logs it, passes it on or returns it.
@@ -22,7 +39,10 @@ func (c *Contract) Heeded(outcome *ir.Value) bool {
 			}
 		}
 		for _, result := range entry.Results {
-			walker.All(result, visit)
+			// The sender of a transaction never sees what it returns, so a payment that is only returned fails in silence.
+			if result.Op != ir.Success || result.Source.Call.Gas == nil || result.Source.Call.Ether.IsZero() || entry.Kind == ir.Internal {
+				walker.All(result, visit)
+			}
 		}
 		return heeded
 	})[outcome]

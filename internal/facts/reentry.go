@@ -37,7 +37,7 @@ func (c *Contract) Callouts() []*Callout {
 				continue
 			}
 			handover := c.Handover(op)
-			if handover == NoHandover || handover == ToInsider && (MovesOwnToken(entry) || !c.Exposed(op)) || counts[handover] == mostCallouts {
+			if handover == NoHandover || handover == ToInsider && MovesOwnToken(entry) || counts[handover] == mostCallouts {
 				continue
 			}
 			counts[handover]++
@@ -56,7 +56,7 @@ func (c *Contract) Callout(op *ir.Op) *Callout {
 			for _, load := range c.DataLoads(next.X) {
 				call.rechecked = append(call.rechecked, load.Var)
 			}
-		case next.Kind == ir.Write && call.later(next) && c.Resting(next.Place) == nil && !call.onlyOnFailure(next):
+		case next.Kind == ir.Write && call.later(next) && c.Resting(next.Place) == nil && next.Place.Any&ir.FromBlockNumber == 0 && !call.onlyOnFailure(next):
 			call.Pending = append(call.Pending, next)
 		}
 	}
@@ -79,7 +79,7 @@ func (k *Callout) onlyOnFailure(op *ir.Op) bool {
 // Admits reports whether the callee, by calling back, can make an operation happen without the whole transaction failing.
 // Locks need no recognising: whatever the state at the call rules out is ruled out.
 func (k *Callout) Admits(op *ir.Op) bool {
-	return k.contract.Exposed(op) && k.passable(op.Entry())[op.Block.Index]
+	return k.contract.servesUsers(op) && k.passable(op.Entry())[op.Block.Index]
 }
 
 // ViewOf returns a view that shows a variable and answers during the call, preferring one that computes with it, or nil.
@@ -131,7 +131,7 @@ func (k *Callout) supposeState() *ir.Supposition {
 	})
 }
 
-// knownState returns the places whose content during the call does not depend on the transaction's inputs.
+// knownState returns what places hold during the call, as far as the way there has tested or changed them.
 func (k *Callout) knownState() map[*ir.Value]*ir.Value {
 	c, state := k.contract, map[*ir.Value]*ir.Value{}
 	tested := map[*ir.Value]*ir.Value{}
@@ -161,11 +161,14 @@ func (k *Callout) knownState() map[*ir.Value]*ir.Value {
 			if content := atCall.Of(op.Value); content.Any&^fixed == 0 {
 				state[op.Place] = content
 				continue
+			} else if op.Place.Var.Shape == ir.Account && op.Place.Any&ir.FromInput == 0 && content == k.Call.Target {
+				state[op.Place] = c.Env(ir.Caller) // the callee is the one who calls back
+				continue
 			}
 		} else if !op.Later()(k.Op) {
 			continue
 		}
-		delete(state, op.Place)
+		state[op.Place] = c.Unknown(int(op.Place.Var.Bits))
 	}
 	return state
 }

@@ -58,7 +58,7 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 	}
 	cached := !k.rereads(write) && (effect != nil || c.Flows(c.Load(write.Place), write.Value))
 	if effect == nil && !cached {
-		return nil
+		return k.stillStanding(write)
 	}
 	for _, other := range c.Writes(write.Place.Var) {
 		if !mayCoincide(other.Place, write.Place) || !k.Admits(other) {
@@ -69,6 +69,44 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 		}
 		if other.Value != write.Value && (cached || Decrease(write) == write.Old || write.Value.IsZero()) || other == write && cached {
 			return &Hazard{Overwrite, write, other, false}
+		}
+	}
+	return nil
+}
+
+// stillStanding finds another function that pays on the strength of a record which this one has yet to cancel.
+func (k *Callout) stillStanding(write *ir.Op) *Hazard {
+	if k.Handover != ToOutsider || !write.Value.IsZero() || write.Place.Var.Depth == 0 || write.Old.Op != ir.Load || write.Place.HasKey(isNewKey) {
+		return nil
+	}
+	for _, other := range k.contract.Writes(write.Place.Var) {
+		if entry := other.Entry(); entry != k.Entry() && len(k.contract.Payouts(entry)) > 0 && k.Admits(other) && k.contract.drawsOn(other) {
+			return &Hazard{Spend, write, other, true}
+		}
+	}
+	return nil
+}
+
+// isNewKey reports whether a key is worked out from a counter, as that of a record being made is.
+func isNewKey(key *ir.Value) bool { return key.Data&ir.FromStorage != 0 && key.Bits != 160 }
+
+// OwedRecord returns a pending write to the payee's own record, on whose old content the payment rests, or nil.
+// It matters where only insiders can call, for they may be made to, as a token calls its dividend tracker for anyone.
+func (k *Callout) OwedRecord() *ir.Op {
+	payment, pays := PaymentOf(k.Op)
+	if !pays || payment.From != nil || payment.To.Op == ir.Caller || k.Call.Selector == mintTo {
+		return nil
+	}
+	var relied map[*ir.Value]*ir.Op
+	for _, write := range k.Pending {
+		if !write.Place.HasKey(func(key *ir.Value) bool { return key == payment.To }) {
+			continue
+		}
+		if relied == nil {
+			relied = k.contract.reliedOn(k.Op)
+		}
+		if relied[write.Place] != nil && k.passable(k.Entry())[k.Block.Index] {
+			return write
 		}
 	}
 	return nil
@@ -160,15 +198,36 @@ func (k *Callout) LateCheck() (check, write *ir.Op) {
 		case len(changed) == 0 || !k.later(op):
 		case op.Kind == ir.Read && changed[op.Place] != nil && !slices.Contains(reread, changed[op.Place]):
 			reread = append(reread, changed[op.Place])
-		case op.Kind == ir.Fail && !op.Site.Frame.Library && !k.onlyOnFailure(op):
+		case (op.Kind == ir.Fail || op.Kind == ir.Branch) && !op.Site.Frame.Library && !k.onlyOnFailure(op):
 			for _, write := range reread {
-				if write.Value.Op != ir.Const && c.Contains(op.Value, write.Value) && k.Admits(write) {
+				if write.Value.Op != ir.Const && c.Contains(op.Value, write.Value) && k.Admits(write) &&
+					(op.Kind == ir.Fail || c.swaysChecks(k.Entry(), write.Place)) {
 					return op, write
 				}
 			}
 		}
 	}
 	return nil, nil
+}
+
+// swaysChecks reports whether a place decides what an entry point leaves in another that it checks, now or in a later run.
+func (c *Contract) swaysChecks(entry *ir.Entry, place *ir.Value) bool {
+	checked, walker := map[*ir.Value]bool{}, c.Walker()
+	defer walker.Done()
+	var note func(*ir.Value) bool
+	note = func(v *ir.Value) bool {
+		if v.Op == ir.Load && !checked[v.X] {
+			checked[v.X] = true
+			walker.All(FinalValue(entry, v.X), note)
+		}
+		return v.Any&ir.FromStorage != 0
+	}
+	for _, op := range entry.Ops {
+		if op.Kind == ir.Fail && !op.Site.Frame.Library && !c.Mentions(op.Value, place.Var) {
+			walker.All(op.Value, note)
+		}
+	}
+	return checked[place]
 }
 
 // MeasuredAcross returns a subtraction of a holding as it was before the call from the same holding after it, and the first reading.

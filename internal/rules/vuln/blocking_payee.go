@@ -62,7 +62,7 @@ func checkBlockingPayee(p *rules.Pass) {
 		}
 		enrolment, message := p.Enrolment(payee.Var), ""
 		switch replacement := replacementOf(p, op, payee); {
-		case op.Block.Loop != nil && payee.Any&ir.FromInput == 0 && payee.Var.Depth > 0 && !payee.HasKey(isCallerKey):
+		case op.Block.Loop != nil && payee.Any&(ir.FromInput|ir.FromHash) == 0 && payee.Var.Depth > 0 && !payee.HasKey(isCallerKey):
 			message = "%s pays the accounts in %v one after another, and reverts for all if one of them refuses ether"
 		case replacement != nil:
 			enrolment, message = replacement, "%s must pay %v before replacing it, so a contract that refuses ether can never be replaced"

@@ -31,34 +31,64 @@ func evidence(op *ir.Op, format string, args ...any) rules.Note {
 
 // tally gathers reports so that code which several entry points share is reported once, with each way to it.
 type tally struct {
-	reports []rules.Report
-	ways    [][]rules.Note
-	index   map[ir.Spot]int
+	groups []*tallied
+	byKey  map[any]*tallied
 }
 
-func (t *tally) add(op *ir.Op, report rules.Report) {
-	report.At = op.Site.OutsideLibraries()
-	if t.index == nil {
-		t.index = map[ir.Spot]int{}
+type tallied struct {
+	rules.Report
+	others []rules.Note
+}
+
+// add takes a report about an operation, which stands at the user's code unless it says otherwise.
+func (t *tally) add(op *ir.Op, report rules.Report) { t.addUnder(nil, op, report) }
+
+// addUnder also joins the reports that share a key, since they share one mend.
+func (t *tally) addUnder(key any, op *ir.Op, report rules.Report) {
+	if report.At.Frame == nil {
+		report.At = op.Site.OutsideLibraries()
 	}
-	i, known := t.index[report.At.Spot()]
-	if !known {
-		t.index[report.At.Spot()], t.reports, t.ways = len(t.reports), append(t.reports, report), append(t.ways, nil)
-		return
+	if t.byKey == nil {
+		t.byKey = map[any]*tallied{}
 	}
-	if report.Severity > t.reports[i].Severity {
-		t.reports[i], report = report, t.reports[i]
+	group := cmp.Or(t.byKey[report.At.Spot()], t.byKey[key])
+	if group == nil {
+		group = &tallied{Report: report}
+		t.groups = append(t.groups, group)
 	}
-	if way := report.At.Outermost(); way.Spot() != t.reports[i].At.Outermost().Spot() {
-		t.ways[i] = append(t.ways[i], rules.Note{At: way, Message: "also reached from " + cmp.Or(way.Frame.Function, "here")})
+	if t.byKey[report.At.Spot()] = group; key != nil {
+		t.byKey[key] = group
+	}
+	if report.Severity > group.Severity {
+		group.Report, report = report, group.Report
+	}
+	if report.At.Spot() != group.At.Spot() {
+		group.others = append(group.others, rules.Note{At: report.At, Message: "the same happens here"})
+	}
+	if way := report.At.Outermost(); way.Spot() != group.At.Outermost().Spot() {
+		group.others = append(group.others, rules.Note{At: way, Message: "also reached from here"})
 	}
 }
 
 func (t *tally) report(p *rules.Pass) {
-	for i, report := range t.reports {
-		report.Related = append(report.Related, t.ways[i]...)
-		p.Report(report)
+	for _, group := range t.groups {
+		group.Related = append(group.Related, group.others...)
+		p.Report(group.Report)
 	}
+}
+
+// beside returns the statement that leads to a call in the innermost function that also leads to a later operation.
+// That is where the two are out of order, and where the mend goes.
+func beside(call, later *ir.Op) ir.Site {
+	site := call.Site.OutsideLibraries()
+	for ; site.Frame.Caller.Frame != nil; site = site.Frame.Caller {
+		for frame := later.Site.Frame; frame != nil; frame = frame.Caller.Frame {
+			if frame == site.Frame {
+				return site
+			}
+		}
+	}
+	return site
 }
 
 // worstHazard is the call of one entry point that is most worth re-entering.
@@ -92,7 +122,9 @@ func worstHazards(p *rules.Pass) []worstHazard {
 // describe completes a sentence that begins with who calls back.
 func (h worstHazard) describe(who string) rules.Report {
 	variable, inner := h.Write.Place.Var, entryLabel(h.Inner)
-	report := rules.Report{Related: []rules.Note{evidence(h.Write, "%v is updated only here, after the call", variable)}}
+	report := rules.Report{At: beside(h.call.Op, h.Write), Related: []rules.Note{
+		evidence(h.call.Op, "control passes to other code here"), evidence(h.Write, "%v is updated only here, after the call", variable),
+	}}
 	outcome := fmt.Sprintf("call %s again while %v still has its old value", inner, variable)
 	switch h.Harm {
 	case facts.Spend:

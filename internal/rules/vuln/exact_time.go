@@ -95,7 +95,7 @@ func isClockDigits(p *rules.Pass, remainder *ir.Op) bool {
 // isAppointment leaves out a comparison with a time that a transaction has noted, which asks whether this is the same block.
 func isAppointment(p *rules.Pass, test *ir.Value) bool {
 	other := test.Other(p.Env(ir.Timestamp))
-	if other == nil || other.Data&ir.FromTime != 0 {
+	if other == nil || other.Data&(ir.FromTime|ir.FromCall) != 0 {
 		return false
 	}
 	return other.Op != ir.Load || !slices.ContainsFunc(p.Writes(other.Var), func(write *ir.Op) bool { return write.Value.Bare().Op == ir.Timestamp })

@@ -1,6 +1,8 @@
 package vuln
 
 import (
+	"fmt"
+
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/rules"
@@ -68,9 +70,24 @@ func checkHookReentrancy(p *rules.Pass) {
 		case facts.ToHook:
 			found.add(hazard.call.Op, hazard.describe("an account that the token notifies"))
 		case facts.ToInsider:
+			if !hazard.Pays || hazard.Harm != facts.Repeat || facts.IsMint(hazard.call.Call) {
+				continue
+			}
 			report := hazard.describe("the callee, or an account that it calls,")
 			report.Confidence = finding.Medium
 			found.add(hazard.call.Op, report)
+		}
+	}
+	for _, call := range p.Callouts() {
+		if len(call.Pending) == 0 || !p.Access(call.Op).Who.Privileged() {
+			continue
+		}
+		if write := call.OwedRecord(); write != nil {
+			found.add(call.Op, rules.Report{
+				Confidence: finding.Medium, Related: []rules.Note{evidence(write, "updated only here")},
+				Message: fmt.Sprintf("%s pays an account before it updates their %v, so a payee who can have it called again is paid twice",
+					entryLabel(call.Op), write.Place.Var),
+			})
 		}
 	}
 	found.report(p)

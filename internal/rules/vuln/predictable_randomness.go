@@ -59,6 +59,8 @@ func checkPredictableRandomness(p *rules.Pass) {
 		if payout := p.DecidedPayout(roll.Value, roll, true); payout != nil {
 			report.Severity, report.Related = finding.High, []rules.Note{evidence(payout, "it decides this payout")}
 			report.Message = fmt.Sprintf("A payout in %s depends on a number drawn from %s, which a caller or the block's maker can foresee", entryLabel(roll), source)
+		} else if roll.Kind == ir.Write {
+			report.Message = fmt.Sprintf("%v is drawn from %s and stored, where anyone can read it", roll.Place.Var, source)
 		} else if use := p.FirstUse(roll.Value, roll, actsOnState); use != nil {
 			report.Related = []rules.Note{evidence(use, "it decides this")}
 			report.Message = fmt.Sprintf("What %s does depends on a number drawn from %s, which a caller or the block's maker can foresee", entryLabel(roll), source)
@@ -66,9 +68,13 @@ func checkPredictableRandomness(p *rules.Pass) {
 			continue
 		}
 		if !p.Exposed(roll) {
+			if roll.Kind == ir.Compute && roll.X.Data&ir.FromInput != 0 { // block data only stirs a number that an oracle supplies
+				continue
+			}
 			report.Severity--
 		}
-		found.add(roll, report)
+		report.Related = append(report.Related, rules.Note{At: roll.Site, Message: "it is drawn here"})
+		found.addUnder(roll.Entry(), roll, report)
 	}
 	found.report(p)
 }

@@ -58,6 +58,14 @@ func checkReadOnlyReentrancy(p *rules.Pass) {
 			continue
 		}
 		for _, late := range call.Pending {
+			if facts.MovesOwnToken(call.Entry()) && (len(call.Call.Args) > 0 || !call.Call.Ether.IsZero()) && facts.Decrease(late) != nil && showsBalance(p, call, late.Place.Var) {
+				found.add(call.Op, rules.Report{
+					Message: fmt.Sprintf("%s hands control to an outsider before the tokens move, so any contract that takes them in can be re-entered with old balances",
+						entryLabel(call.Op)),
+					Related: []rules.Note{evidence(late, "%v is updated only here", late.Place.Var)},
+				})
+				break
+			}
 			if late.Place.Var.Depth > 0 || changeOf(late) == nil || changeOf(late).Op == ir.Const {
 				continue
 			}
@@ -78,6 +86,11 @@ func checkReadOnlyReentrancy(p *rules.Pass) {
 	found.report(p)
 }
 
+func showsBalance(p *rules.Pass, call *facts.Callout, variable *ir.Variable) bool {
+	view := p.Entry(facts.BalanceOf)
+	return view != nil && len(view.Results) == 1 && p.Mentions(view.Results[0], variable) && call.ViewOf(variable) != nil
+}
+
 func changeOf(write *ir.Op) *ir.Value { return cmp.Or(facts.Increase(write), facts.Decrease(write)) }
 
 // counterpart names a total that moves in step with a late write and has already moved when the call is made.
@@ -93,7 +106,8 @@ func counterpart(p *rules.Pass, call *facts.Callout, late *ir.Op, view *ir.Entry
 		return "the ether balance"
 	}
 	for _, early := range call.Entry().Ops[:call.Index] {
-		if early.Kind != ir.Write || early.Place.Var.Depth > 0 || early.Place == late.Place || changeOf(early) == nil || !early.Dominates(call.Op) {
+		if early.Kind != ir.Write || early.Place.Var.Depth > 0 || early.Place == late.Place || changeOf(early) == nil ||
+			changeOf(early).Op == ir.Const || !early.Dominates(call.Op) {
 			continue
 		}
 		inStep := (facts.Increase(early) == nil) == (facts.Increase(late) == nil) &&

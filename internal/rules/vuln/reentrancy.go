@@ -61,7 +61,7 @@ func checkReentrancy(p *rules.Pass) {
 			continue
 		}
 		report := hazard.describe("the callee")
-		if report.Severity = finding.Medium; hazard.Pays {
+		if report.Severity = finding.Medium; hazard.Pays && !facts.IsTokenMove(hazard.call.Call.Selector) {
 			report.Severity = finding.High
 		}
 		found.add(hazard.call.Op, report)

@@ -66,6 +66,7 @@ contract Sale {
 }
 
 func checkRepricedOrder(p *rules.Pass) {
+	var found tally
 	for _, op := range p.Ops(ir.Invoke) {
 		payment, pays := facts.PaymentOf(op)
 		if !pays || payment.Token == nil || payment.Amount.Data&ir.FromStorage == 0 || payment.Amount.Data&(ir.FromTime|ir.FromBlockNumber) != 0 {
@@ -77,14 +78,14 @@ func checkRepricedOrder(p *rules.Pass) {
 			continue
 		}
 		if setter := rateSetter(p, payment.Amount); setter != nil && p.Exposed(op) && !namesLimit(p, op, setter.Place.Var) {
-			p.Report(rules.Report{
-				At: op.Site.OutsideLibraries(),
+			found.addUnder(op.Entry(), op, rules.Report{
 				Message: fmt.Sprintf("%s trades at whatever %v is when it is mined, and %s can change that just before",
 					entryLabel(op), setter.Place.Var, entryLabel(setter)),
 				Related: []rules.Note{evidence(setter, "changed here")},
 			})
 		}
 	}
+	found.report(p)
 }
 
 // rateSetter returns an insider's unbounded write to a variable that scales the whole of an amount, or nil.

@@ -66,7 +66,7 @@ func checkRevealedSecret(p *rules.Pass) {
 			continue
 		}
 		if payment.To.Op == ir.Caller || payment.To.Op == ir.Param {
-			if test := secretTest(op); test != nil && p.Access(op).Who == facts.Anyone {
+			if test := secretTest(op); payment.Amount.Data&ir.FromInput == 0 && test != nil && p.Access(op).Who == facts.Anyone {
 				p.Report(rules.Report{
 					At:      test.Site.OutsideLibraries(),
 					Message: fmt.Sprintf("Anyone who sees the answer in a pending call to %s can send it first and take the payout", entryLabel(op)),

@@ -76,7 +76,7 @@ func checkShareInflation(p *rules.Pass) {
 		ratio := p.FindData(minted, ir.FromStorage, func(v *ir.Value) bool {
 			return v.Op == ir.Div && v.X.Op == ir.Mul && v.X.Other(supply) != nil && p.HoldingIn(v.Y) != nil && (v.Y.Op != ir.Add || v.Y.Y.Op != ir.Const)
 		})
-		if ratio == nil || !p.Exposed(write) || isSeeded(p, write) || refusesDust(p, write, ratio) {
+		if ratio == nil || !isCredited(write.Entry(), minted) || !p.Exposed(write) || isSeeded(p, write) || refusesDust(p, write, ratio) {
 			continue
 		}
 		at := write
@@ -92,6 +92,11 @@ func checkShareInflation(p *rules.Pass) {
 			Related: []rules.Note{evidence(write, "the shares are issued here")},
 		})
 	}
+}
+
+// isCredited reports whether an amount is also added to some account.
+func isCredited(entry *ir.Entry, amount *ir.Value) bool {
+	return slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return op.Kind == ir.Write && op.Place.Var.Depth > 0 && facts.Increase(op) == amount })
 }
 
 // isSeeded reports whether some shares exist from the start, or are set aside by the first deposit.

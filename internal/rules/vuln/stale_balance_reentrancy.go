@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
 )
 
@@ -72,6 +73,12 @@ func checkStaleBalanceReentrancy(p *rules.Pass) {
 		if call.Handover < facts.ToHook {
 			continue
 		}
+		if next := nextShare(p, call); next != nil && call.Admits(call.Op) {
+			found.add(call.Op, rules.Report{
+				Severity: finding.Medium, Related: []rules.Note{evidence(next, "this share is worked out from what is left")},
+				Message: fmt.Sprintf("%s pays out shares of the balance one after another, so the first payee can call it again and take from the next", entryLabel(call.Op)),
+			})
+		}
 		use, before := call.MeasuredAcross()
 		if use == nil || !call.Admits(call.Op) {
 			continue
@@ -84,13 +91,24 @@ func checkStaleBalanceReentrancy(p *rules.Pass) {
 		if before.Source != nil {
 			report.Related = append(report.Related, evidence(before.Source, "the first is read here"))
 		}
-		switch measured := before.Source; {
-		case call.Handover == facts.ToHook:
-			report.Severity, report.Message = finding.Low, report.Message+" if the token has transfer hooks"
-		case measured != nil && measured.Call.Target == call.Call.Target: // a token of the caller's own making can lie anyway
+		if call.Handover == facts.ToHook || facts.IsTokenMove(call.Call.Selector) {
 			report.Severity, report.Message = finding.Low, report.Message+" if the token has transfer hooks"
 		}
 		found.add(call.Op, report)
 	}
 	found.report(p)
+}
+
+// nextShare returns a later payout of a fraction of the ether balance, if the call pays such a fraction too.
+func nextShare(p *rules.Pass, call *facts.Callout) *ir.Op {
+	isShare := func(amount *ir.Value) bool { return amount.Op == ir.Div && amount.X.Data&ir.FromBalance != 0 }
+	if !isShare(call.Call.Ether) {
+		return nil
+	}
+	for _, payout := range p.Payouts(call.Entry()) {
+		if payout.Kind == ir.Invoke && call.Dominates(payout) && isShare(payout.Call.Ether) && p.HoldingIn(payout.Call.Ether) != p.HoldingIn(call.Call.Ether) {
+			return payout
+		}
+	}
+	return nil
 }

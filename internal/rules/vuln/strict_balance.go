@@ -73,6 +73,9 @@ func needsExactHolding(p *rules.Pass, test *ir.Value) bool {
 	if !facts.IsHolding(holding) {
 		holding, other = other, holding
 	}
+	if holding.Op == ir.Result && other.IsZero() { // asks whether a position has been closed
+		return false
+	}
 	return facts.IsHolding(holding) && other.Any&(ir.FromBalance|ir.FromCall|ir.FromInput) == 0 && p.HoldingIn(other) == nil
 }
 

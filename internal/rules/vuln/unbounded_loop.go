@@ -60,13 +60,14 @@ contract Dividends {
 }
 
 func checkUnboundedLoop(p *rules.Pass) {
+	var found tally
 	for _, loop := range p.Loops() {
 		growth := p.GrowingBound(loop)
 		if growth == nil || !slices.ContainsFunc(loop.Ops, touchesState) || p.Access(loop.Ops[0]).Who == facts.Nobody {
 			continue
 		}
 		report := rules.Report{
-			At: loop.Site.OutsideLibraries(),
+			At: loop.Site.OutsideLibraries(), Severity: finding.Medium,
 			Message: fmt.Sprintf("This loop in %s runs up to %v, which outsiders can raise through %s until it runs out of gas",
 				entryLabel(loop.Ops[0]), growth.Place.Var, entryLabel(growth)),
 			Related: []rules.Note{evidence(growth, "it grows here")},
@@ -74,23 +75,24 @@ func checkUnboundedLoop(p *rules.Pass) {
 		if !p.Exposed(loop.Ops[0]) && len(p.Payouts(loop.Ops[0].Entry())) == 0 {
 			report.Severity = finding.Low
 		}
-		p.Report(report)
+		found.addUnder(growth.Place.Var, loop.Ops[0], report)
 	}
 	for _, write := range p.Ops(ir.Write) {
 		list := write.Place.Var
 		// Emptying an array is a hidden loop over its slots.
-		if list.Step != ir.Length || !write.Value.IsZero() || write.Assembly || list.Parent.Shape != ir.Sequence || p.Compiler == 0 {
+		if list.Step != ir.Length || !write.Value.IsZero() || write.Assembly || list.Parent.Shape != ir.Sequence || list.Depth > 0 {
 			continue
 		}
 		if growth := p.Growth(list); growth != nil {
-			p.Report(rules.Report{
-				At: write.Site.OutsideLibraries(), Severity: finding.Low,
+			found.addUnder(list, write, rules.Report{
+				Severity: finding.Low,
 				Message: fmt.Sprintf("Emptying %v clears each of its slots, and outsiders can add to it through %s until that runs out of gas",
 					list.Parent, entryLabel(growth)),
 				Related: []rules.Note{evidence(growth, "it grows here")},
 			})
 		}
 	}
+	found.report(p)
 }
 
 func touchesState(op *ir.Op) bool {

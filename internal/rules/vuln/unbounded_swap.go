@@ -80,7 +80,7 @@ func checkUnboundedSwap(p *rules.Pass) {
 		case !p.Exposed(op):
 			report.Severity = finding.Low
 		}
-		found.add(op, report)
+		found.addUnder(op.Entry(), op, report)
 	}
 	found.report(p)
 }

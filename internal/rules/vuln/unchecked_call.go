@@ -48,14 +48,14 @@ contract Bank {
 
 func checkUncheckedCall(p *rules.Pass) {
 	var found tally
-	for _, op := range withConstructor(p, ir.Invoke) {
+	for _, op := range p.WithConstructor(ir.Invoke) {
 		call := op.Call
 		if call.Success == nil || call.Caught || p.Heeded(call.Success) || slices.ContainsFunc(call.Results, p.Heeded) || facts.IsPrecompile(call.Target) {
 			continue
 		}
 		report := rules.Report{Severity: finding.Low, Message: fmt.Sprintf("If %s fails, %s goes on as if it had succeeded", callLabel(call), entryLabel(op))}
 		switch {
-		case op.Assembly && call.Kind == ir.Static: // such code judges by the output, which it has set beforehand
+		case op.Assembly && call.Kind == ir.Static, p.Access(op).Who == facts.Nobody: // it is judged by its output, or only simulated
 			continue
 		case facts.MovesOwnToken(op.Entry()) && !p.OutsiderPicks(call.Target, op):
 			// A fee wallet that could make the transfer revert would be worse.
@@ -63,20 +63,7 @@ func checkUncheckedCall(p *rules.Pass) {
 		case call.Kind == ir.Delegate, !call.Ether.IsZero() && p.OutsiderPicks(call.Target, op):
 			report.Severity = finding.Medium
 		}
-		found.add(op, report)
+		found.addUnder(op.Site.OutsideLibraries().Frame, op, report)
 	}
 	found.report(p)
-}
-
-// withConstructor returns the operations of one kind, and perhaps others, from the entry points and the constructor.
-func withConstructor(p *rules.Pass, kind ir.OpKind) []*ir.Op {
-	ops := slices.Clip(p.Ops(kind))
-	if p.Constructor != nil {
-		for _, op := range p.Constructor.Ops {
-			if op.Kind == kind {
-				ops = append(ops, op)
-			}
-		}
-	}
-	return ops
 }

@@ -75,7 +75,10 @@ func checkUncheckedTransfer(p *rules.Pass) {
 				report.Severity = finding.Medium
 			}
 		}
-		found.add(op, report)
+		if len(op.Entry().Final) == 0 && len(p.Payouts(op.Entry())) <= 2 && op.Block.Loop == nil && !p.Exposed(op) {
+			report.Severity = finding.Info // a rescue of stray tokens books nothing, and can be tried again
+		}
+		found.addUnder(op.Site.OutsideLibraries().Frame, op, report)
 	}
 	found.report(p)
 }
