@@ -83,7 +83,7 @@ const (
 func (c *Contract) Handover(op *ir.Op) Handover {
 	call := op.Call
 	switch {
-	case call.Kind == ir.Create && call.Data != nil && call.Data.Any&ir.FromInput != 0 && call.Data.Op != ir.Encode && c.Exposed(op):
+	case call.Kind == ir.Create && runsCallersCode(call) && c.Exposed(op):
 		return ToOutsider
 	// Before static calls a declaration bound nobody, but only an outright attacker would break it.
 	case call.Kind != ir.Plain || call.DeclaredReadOnly && call.Target.Op != ir.Caller || c.isStipend(call.Gas) || call.Target.Op == ir.Self || IsPrecompile(call.Target):
@@ -92,13 +92,13 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 		return NoHandover
 	case call.Target.Op == ir.Caller && !c.ContractsCanReach(op):
 		return NoHandover
+	case c.MadeHere(call.Target):
+		return NoHandover
 	case c.OutsiderPicks(call.Target, op) && !c.isListedToken(op):
 		if call.Target.Data&ir.FromCaller == 0 && call.Ether.IsZero() && c.Access(op).Who == Anyone && c.isSetUp(op) {
 			return ToInsider
 		}
 		return ToOutsider
-	case c.MadeHere(call.Target):
-		return NoHandover
 	}
 	payment, pays := PaymentOf(op)
 	switch {
@@ -141,10 +141,15 @@ func (c *Contract) isStipend(gas *ir.Value) bool {
 // IsPrecompile reports whether a call's target is built into the chain.
 func IsPrecompile(target *ir.Value) bool { return target.IsTrue() && target.Bits <= 9 }
 
+// runsCallersCode tells creating a contract from code that the caller supplies from passing it the caller's arguments.
+func runsCallersCode(create *ir.Call) bool {
+	return create.Data != nil && create.Data.Any&ir.FromInput != 0 && create.Data.Op != ir.Encode
+}
+
 // MadeHere reports whether an account is always a contract that this one created from code in sight.
 func (c *Contract) MadeHere(account *ir.Value) bool {
 	created := func(v *ir.Value) bool {
-		return v != nil && v.Op == ir.Result && v.Source.Call.Kind == ir.Create && v.Source.Call.Data == nil
+		return v != nil && v.Op == ir.Result && v.Source.Call.Kind == ir.Create && !runsCallersCode(v.Source.Call)
 	}
 	if account.Op != ir.Load {
 		return created(account)

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/assay-scan/assay/internal/ir"
@@ -142,7 +143,8 @@ var poolTrades = sync.OnceValue(func() map[uint32]bool {
 
 // TradesOnPool reports whether an entry point swaps or adds liquidity, for which the present price is the right one.
 func (c *Contract) TradesOnPool(entry *ir.Entry) bool {
-	return slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+	const flashSwapCallback = "(address,uint256,uint256,bytes)" // each exchange gives it a name of its own
+	return strings.HasSuffix(entry.Signature, flashSwapCallback) || slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
 		if op.Kind != ir.Invoke {
 			return false
 		}

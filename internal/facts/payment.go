@@ -80,5 +80,7 @@ func (c *Contract) MustSucceed(op *ir.Op) bool {
 	return !failed.Live(op.Entry())[op.Block.Index]
 }
 
-// IsMint reports whether a call asks a token to make new units, which calls no hook in any common token.
-func IsMint(call *ir.Call) bool { return call.Selector == mintTo }
+func isPayment(op *ir.Op) bool {
+	_, pays := PaymentOf(op)
+	return pays
+}

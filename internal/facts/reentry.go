@@ -17,7 +17,10 @@ type Callout struct {
 	later     func(*ir.Op) bool
 	meanwhile *ir.Supposition
 	live      map[*ir.Entry][]bool
+	earlier   []bool
 	rechecked []*ir.Variable
+	// accomplice is the same call, seen by another account of the callee's. It has itself for its own.
+	accomplice *Callout
 }
 
 // mostCallouts bounds the work for an entry point that expands into thousands of calls.
@@ -37,7 +40,7 @@ func (c *Contract) Callouts() []*Callout {
 				continue
 			}
 			handover := c.Handover(op)
-			if handover == NoHandover || handover == ToInsider && MovesOwnToken(entry) || counts[handover] == mostCallouts {
+			if handover == NoHandover || handover == ToInsider && (MovesOwnToken(entry) || !c.servesUsers(op) && !isPayment(op)) || counts[handover] == mostCallouts {
 				continue
 			}
 			counts[handover]++
@@ -76,10 +79,49 @@ func (k *Callout) onlyOnFailure(op *ir.Op) bool {
 	return false
 }
 
+// follows reports whether the call can come after an operation.
+func (k *Callout) follows(op *ir.Op) bool {
+	if k.earlier == nil {
+		blocks := k.Entry().Blocks
+		k.earlier = make([]bool, len(blocks))
+		k.earlier[k.Block.Index] = true
+		for _, block := range slices.Backward(blocks[:k.Block.Index+1]) {
+			for _, pred := range block.Preds {
+				k.earlier[pred.Index] = k.earlier[pred.Index] || k.earlier[block.Index]
+			}
+		}
+	}
+	return op.Index < k.Index && k.earlier[op.Block.Index]
+}
+
+// isFeasible reports whether no condition on the way to a block contradicts another.
+func isFeasible(block *ir.Block) bool {
+	known := map[*ir.Value]bool{}
+	for guard := range Guards(block) {
+		if holds, tested := known[guard.Cond]; tested && holds != guard.Holds && guard.Cond.Any&ir.FromStorage == 0 {
+			return false
+		}
+		known[guard.Cond] = guard.Holds
+	}
+	return true
+}
+
 // Admits reports whether the callee, by calling back, can make an operation happen without the whole transaction failing.
 // Locks need no recognising: whatever the state at the call rules out is ruled out.
 func (k *Callout) Admits(op *ir.Op) bool {
 	return k.contract.servesUsers(op) && k.passable(op.Entry())[op.Block.Index]
+}
+
+// callerFor returns the call as seen by whoever is best placed to profit from a stale place.
+func (k *Callout) callerFor(place *ir.Value) *Callout {
+	if place.Var.Depth > 0 {
+		return k
+	}
+	if k.accomplice == nil {
+		other := *k
+		other.live, other.accomplice, k.accomplice = nil, &other, &other
+	}
+	return k.accomplice
 }
 
 // ViewOf returns a view that shows a variable and answers during the call, preferring one that computes with it, or nil.
@@ -120,6 +162,8 @@ func (k *Callout) supposeState() *ir.Supposition {
 	c, state := k.contract, k.knownState()
 	return c.Suppose(ir.FromStorage|ir.FromCaller|ir.FromTime|ir.FromBlockNumber, func(v *ir.Value) *ir.Value {
 		switch {
+		case v.Op == ir.Load && k.accomplice == k && v.Any&ir.FromCaller != 0:
+			return nil
 		case v.Op == ir.Load:
 			return state[v.X]
 		case v.Op == ir.Less && v.X.Op == ir.Add && v.X.Other(v.Y) != nil: // a cooldown that has just been started
@@ -165,7 +209,7 @@ func (k *Callout) knownState() map[*ir.Value]*ir.Value {
 				state[op.Place] = c.Env(ir.Caller) // the callee is the one who calls back
 				continue
 			}
-		} else if !op.Later()(k.Op) {
+		} else if !k.follows(op) {
 			continue
 		}
 		state[op.Place] = c.Unknown(int(op.Place.Var.Bits))

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/ir"
@@ -25,26 +26,86 @@ type Hazard struct {
 	Pays bool
 }
 
+// Outranks reports whether a hazard is worse than another, which may be nil.
+func (h *Hazard) Outranks(other *Hazard) bool {
+	return other == nil || h.Pays && !other.Pays || h.Pays == other.Pays && h.Harm < other.Harm
+}
+
 // Hazard returns the worst that calling back can do with the call's pending writes, or nil.
 func (k *Callout) Hazard() (worst *Hazard) {
+	const mostTried = 64
 	if len(k.Pending) == 0 {
 		return nil
 	}
 	relied, tried := k.reliance(), map[*ir.Value]bool{}
 	for _, write := range k.Pending {
-		if tried[write.Place] || write.Value == write.Old {
+		if tried[write.Place] || write.Value == write.Old || len(tried) == mostTried {
 			continue
 		}
-		tried[write.Place] = true
 		hazard := k.hazardOf(write, relied)
-		if hazard != nil && hazard.Pays {
-			return hazard
+		if hazard == nil {
+			tried[write.Place] = true
+			continue
 		}
-		if worst == nil {
-			worst = hazard
+		if !hazard.Outranks(worst) || !k.concerns(hazard) || k.undoes(write) || k.isRetested(write) || k.creditsDeposit(write, relied) || !isFeasible(write.Block) {
+			continue
+		}
+		if worst, tried[write.Place] = hazard, true; hazard.Pays && hazard.Harm == Repeat {
+			break
 		}
 	}
 	return worst
+}
+
+// concerns leaves out what only a contract of the insiders' own choosing could exploit, unless it is a payment
+// or a user's record that could be used twice.
+func (k *Callout) concerns(hazard *Hazard) bool {
+	if k.Handover != ToInsider {
+		return true
+	}
+	return hazard.Harm == Repeat && (hazard.Pays && k.Call.Selector != mintTo || isUsersRecord(hazard.Write))
+}
+
+// isUsersRecord tells an account's or an order's record, or the mark that something is done, from a setting
+// or from the clock of a pool that anyone may update.
+func isUsersRecord(write *ir.Op) bool {
+	if shape := write.Place.Var.Shape; shape == ir.Account || shape == ir.Flag && write.Value.IsTrue() {
+		return shape == ir.Flag
+	}
+	isClock := write.Value.Data&(ir.FromTime|ir.FromBlockNumber) != 0
+	return write.Place.HasKey(func(key *ir.Value) bool { return isAccount(key) || key.Any&ir.FromInput != 0 && !isClock })
+}
+
+// undoes reports whether a write only takes back what the function did before the call, as the end of a flash loan does.
+func (k *Callout) undoes(write *ir.Op) bool {
+	if write.Value == k.contract.Load(write.Place) && !k.rereads(write) {
+		return true
+	}
+	taken := Decrease(write)
+	return taken != nil && taken.Op != ir.Const && slices.ContainsFunc(k.contract.Writes(write.Place.Var), func(earlier *ir.Op) bool {
+		return earlier.Entry() == k.Entry() && earlier.Index < k.Index && earlier.Place == write.Place && Increase(earlier) == taken
+	})
+}
+
+// isRetested reports whether a state is checked again after the call, before it moves on. An inner run that
+// moved it on first then makes the whole transaction fail.
+func (k *Callout) isRetested(write *ir.Op) bool {
+	if Increase(write) != nil || Decrease(write) != nil || !k.rereads(write) {
+		return false
+	}
+	old := k.contract.Load(write.Place)
+	for block := write.Block; block != nil && block.Index > k.Block.Index; block = block.Parent {
+		if block.Required && block.Cond.Any&ir.FromCall == 0 && k.contract.Contains(block.Cond, old) {
+			return true
+		}
+	}
+	return false
+}
+
+// creditsDeposit reports whether a write credits tokens that the call takes in. With hooks, that is the safe order.
+func (k *Callout) creditsDeposit(write *ir.Op, relied map[*ir.Value]*ir.Op) bool {
+	payment, _ := PaymentOf(k.Op)
+	return k.Handover != ToOutsider && payment.From != nil && payment.To.Data&ir.FromSelf != 0 && Increase(write) != nil && cmp.Or(relied[write.Place], k.Op) == k.Op
 }
 
 func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
@@ -52,11 +113,16 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 	_, paid := PaymentOf(k.Op)
 	if effect != nil {
 		_, pays := PaymentOf(effect)
-		if paid = paid || pays; k.Admits(effect) && k.Admits(write) {
+		paid = paid || pays
+		// A lock for each account does not protect what accounts share.
+		if by := k.callerFor(write.Place); by.Admits(effect) && by.Admits(write) {
 			return &Hazard{Repeat, write, effect, paid}
 		}
 	}
-	cached := !k.rereads(write) && (effect != nil || c.Flows(c.Load(write.Place), write.Value))
+	if k.Handover == ToInsider {
+		return nil
+	}
+	cached := (effect != nil || c.Flows(c.Load(write.Place), write.Value)) && !k.rereads(write)
 	if effect == nil && !cached {
 		return k.stillStanding(write)
 	}
@@ -76,7 +142,8 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 
 // stillStanding finds another function that pays on the strength of a record which this one has yet to cancel.
 func (k *Callout) stillStanding(write *ir.Op) *Hazard {
-	if k.Handover != ToOutsider || !write.Value.IsZero() || write.Place.Var.Depth == 0 || write.Old.Op != ir.Load || write.Place.HasKey(isNewKey) {
+	if k.Handover != ToOutsider || !write.Value.IsZero() || write.Place.Var.Depth == 0 || write.Old.Op != ir.Load ||
+		write.Place.HasKey(isNewKey) || k.rereads(write) {
 		return nil
 	}
 	for _, other := range k.contract.Writes(write.Place.Var) {
@@ -105,7 +172,7 @@ func (k *Callout) OwedRecord() *ir.Op {
 		if relied == nil {
 			relied = k.contract.reliedOn(k.Op)
 		}
-		if relied[write.Place] != nil && k.passable(k.Entry())[k.Block.Index] {
+		if relied[write.Place] != nil && !k.undoes(write) && k.passable(k.Entry())[k.Block.Index] {
 			return write
 		}
 	}
@@ -139,11 +206,25 @@ func (k *Callout) rereads(write *ir.Op) bool {
 func (k *Callout) reliance() map[*ir.Value]*ir.Op {
 	effects := []*ir.Op{k.Op}
 	for _, payout := range k.contract.Payouts(k.Entry()) {
-		if payout.Index < k.Index && len(effects) < mostCallouts && (payout.Dominates(k.Op) || payout.Later()(k.Op)) {
+		if len(effects) < mostCallouts && k.follows(payout) {
 			effects = append(effects, payout)
 		}
 	}
-	return k.contract.reliedOn(effects...)
+	relied := k.contract.reliedOn(effects...)
+	// A check that only some runs make, such as a cap that spares some buyers, is relied on too.
+	walker := k.contract.Walker()
+	defer walker.Done()
+	for _, op := range k.Entry().Ops[:k.Index] {
+		if op.Kind == ir.Fail && !op.Site.Frame.Library && k.follows(op) {
+			walker.All(op.Value, func(v *ir.Value) bool {
+				if v.Op == ir.Load && relied[v.X] == nil {
+					relied[v.X] = k.Op
+				}
+				return v.Any&ir.FromStorage != 0 && !isOverflowTest(v)
+			})
+		}
+	}
+	return relied
 }
 
 func (c *Contract) reliedOn(effects ...*ir.Op) map[*ir.Value]*ir.Op {

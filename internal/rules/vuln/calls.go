@@ -111,7 +111,7 @@ func worstHazards(p *rules.Pass) []worstHazard {
 			case hazard == nil:
 			case !sameEntry:
 				worst = append(worst, worstHazard{call, hazard})
-			case hazard.Pays || call.Handover > worst[last].call.Handover:
+			case hazard.Outranks(worst[last].Hazard) || call.Handover > worst[last].call.Handover:
 				worst[last] = worstHazard{call, hazard}
 			}
 		}
@@ -134,6 +134,9 @@ func (h worstHazard) describe(who string) rules.Report {
 		outcome = fmt.Sprintf("change %v through %s, and that change is then overwritten", variable, inner)
 		report.Related = append(report.Related, evidence(h.Inner, "%s changes %v here", inner, variable))
 	case facts.Repeat:
+	}
+	for site := h.call.Site.OutsideLibraries(); site != report.At; site = site.Frame.Caller {
+		report.Related = append(report.Related, rules.Note{At: site, Message: "on the way to the call"})
 	}
 	report.Message = fmt.Sprintf("During %s in %s, %s can %s", callLabel(h.call.Call), entryLabel(h.call.Op), who, outcome)
 	return report

@@ -70,9 +70,6 @@ func checkHookReentrancy(p *rules.Pass) {
 		case facts.ToHook:
 			found.add(hazard.call.Op, hazard.describe("an account that the token notifies"))
 		case facts.ToInsider:
-			if !hazard.Pays || hazard.Harm != facts.Repeat || facts.IsMint(hazard.call.Call) {
-				continue
-			}
 			report := hazard.describe("the callee, or an account that it calls,")
 			report.Confidence = finding.Medium
 			found.add(hazard.call.Op, report)

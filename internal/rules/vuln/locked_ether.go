@@ -51,7 +51,9 @@ func checkLockedEther(p *rules.Pass) {
 		if !entry.Payable || entry.Exit == nil || refusesEther(p, entry.Exit) {
 			continue
 		}
-		asks := slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return op.Kind != ir.Emit && op.Value != nil && op.Value.Any&ir.FromCallValue != 0 })
+		asks := slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+			return op.Kind != ir.Emit && op.Value != nil && op.Value.Any&ir.FromCallValue != 0
+		})
 		report := rules.Report{At: entry.Site, Severity: finding.Low, Message: "The contract accepts ether here and has no way to send any out"}
 		switch {
 		case asks:

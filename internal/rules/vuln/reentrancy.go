@@ -61,7 +61,9 @@ func checkReentrancy(p *rules.Pass) {
 			continue
 		}
 		report := hazard.describe("the callee")
-		if report.Severity = finding.Medium; hazard.Pays && !facts.IsTokenMove(hazard.call.Call.Selector) {
+		// A token that the caller names may be worthless, and a small gas limit leaves room for little.
+		call := hazard.call.Call
+		if report.Severity = finding.Medium; hazard.Pays && !facts.IsTokenMove(call.Selector) && (call.Gas == nil || call.Gas.Bits > 16) {
 			report.Severity = finding.High
 		}
 		found.add(hazard.call.Op, report)

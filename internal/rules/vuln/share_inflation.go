@@ -96,7 +96,9 @@ func checkShareInflation(p *rules.Pass) {
 
 // isCredited reports whether an amount is also added to some account.
 func isCredited(entry *ir.Entry, amount *ir.Value) bool {
-	return slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return op.Kind == ir.Write && op.Place.Var.Depth > 0 && facts.Increase(op) == amount })
+	return slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+		return op.Kind == ir.Write && op.Place.Var.Depth > 0 && facts.Increase(op) == amount
+	})
 }
 
 // isSeeded reports whether some shares exist from the start, or are set aside by the first deposit.

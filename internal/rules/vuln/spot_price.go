@@ -52,6 +52,7 @@ contract Lender {
 }
 
 func checkSpotPrice(p *rules.Pass) {
+	var found tally
 	for _, op := range p.Ops(ir.Invoke) {
 		results := op.Call.Results
 		if len(results) == 0 || !facts.IsSpotQuote(results[0]) || op.Entry().ReadOnly || facts.MovesOwnToken(op.Entry()) || p.TradesOnPool(op.Entry()) {
@@ -62,15 +63,16 @@ func checkSpotPrice(p *rules.Pass) {
 			continue
 		}
 		report := rules.Report{
-			At:      op.Site.OutsideLibraries(),
-			Message: fmt.Sprintf("%s values assets at the pool's present price, which its caller can move within the same transaction", entryLabel(op)),
-			Related: []rules.Note{evidence(use, "this amount follows the price")},
+			Severity: finding.High,
+			Message:  fmt.Sprintf("%s values assets at the pool's present price, which its caller can move within the same transaction", entryLabel(op)),
+			Related:  []rules.Note{evidence(use, "this amount follows the price")},
 		}
 		if !p.ContractsCanReach(use) { // the price must then be held across transactions
 			report.Severity = finding.Medium
 		}
-		p.Report(report)
+		found.addUnder(op.Entry(), op, report)
 	}
+	found.report(p)
 }
 
 // pricedByQuote returns a payment, or a credit to an account, whose amount draws on a quote.

@@ -57,8 +57,7 @@ func checkUncheckedCall(p *rules.Pass) {
 		switch {
 		case op.Assembly && call.Kind == ir.Static, p.Access(op).Who == facts.Nobody: // it is judged by its output, or only simulated
 			continue
-		case facts.MovesOwnToken(op.Entry()) && !p.OutsiderPicks(call.Target, op):
-			// A fee wallet that could make the transfer revert would be worse.
+		case op.Assembly && op.Site.Frame.File != nil: // the result had to be discarded on purpose
 			report.Severity = finding.Info
 		case call.Kind == ir.Delegate, !call.Ether.IsZero() && p.OutsiderPicks(call.Target, op):
 			report.Severity = finding.Medium

@@ -62,7 +62,8 @@ func checkUncheckedTransfer(p *rules.Pass) {
 		}
 		// A low-level call whose success is dropped too is another rule's.
 		answers := call.ReturnsFlag || call.Success != nil && !call.Caught && p.Heeded(call.Success)
-		if !answers || slices.ContainsFunc(call.Results, p.Heeded) || call.Target.Op == ir.Self || p.MadeHere(call.Target) {
+		if !answers || slices.ContainsFunc(call.Results, p.Heeded) || call.Target.Op == ir.Self || p.MadeHere(call.Target) ||
+			call.Target.Data&ir.FromHash != 0 { // an address that is computed from known code
 			continue
 		}
 		report := rules.Report{

@@ -51,7 +51,7 @@ func checkValueInLoop(p *rules.Pass) {
 		}
 		for _, op := range loop.Ops {
 			use := useOfCallValue(p, op)
-			if use == "" || !isInEveryRound(loop, op) || loop.Cond.Any&ir.FromInput == 0 || isTotalChecked(loop) || !p.Exposed(op) {
+			if use == "" || !isInEveryRound(loop, op) || loop.Cond.Data&ir.FromInput == 0 || isTotalChecked(loop) || !p.Exposed(op) {
 				continue
 			}
 			p.Report(rules.Report{
