@@ -10,7 +10,7 @@ import (
 // freeTransfers finds the senders whose transfers credit the recipient and take nothing from them.
 func (t *Token) freeTransfers() (mints []Mint) {
 	trade := t.Trade(probe)
-	credit := trade.credit(func(v *ir.Value) *ir.Value { return v })
+	credit := trade.credit(asWritten)
 	debits := trade.left(trade.From)
 	if credit == nil || len(debits) == 0 {
 		return nil

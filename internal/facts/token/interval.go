@@ -52,7 +52,7 @@ func (e *estimator) of(v *ir.Value) Range {
 func (e *estimator) work(v *ir.Value) Range {
 	anything := Range{0, math.Ldexp(1, int(v.Bits)) - 1}
 	switch v.Op {
-	case ir.Narrow, ir.Varying:
+	case ir.Narrow:
 		x := e.of(v.X)
 		return Range{min(x.Low, anything.High), min(x.High, anything.High)}
 	case ir.Not:

@@ -39,7 +39,7 @@ func (t *Token) lists() []*List {
 					}
 				}
 			}
-			if credit := trade.credit(func(v *ir.Value) *ir.Value { return v }); credit != nil {
+			if credit := trade.credit(asWritten); credit != nil {
 				for _, listing := range t.Listings(credit) {
 					if listing.Bits == 1 && listOf(listing) != nil && !slices.Contains(t.selectors, listOf(listing)) && t.isPunishment(listing, credit) {
 						note(listOf(listing), trade.creditSite(), kind, nil)
@@ -138,7 +138,7 @@ func (t *Token) UnboundedWaits(list *List) (controls []Power) {
 			continue
 		}
 		for _, control := range t.Setters(variable) {
-			if t.present().afterWorstCall(control, []Power{control}, nil).changed[control.Place].High > day && !DependsOnTime(control.Value) {
+			if t.present().afterCall(control, []Power{control}, nil, true).changed[control.Place].High > day && !DependsOnTime(control.Value) {
 				controls = append(controls, control)
 			}
 		}

@@ -69,8 +69,9 @@ func (t *Token) onlyInflates(write *ir.Op) bool {
 // onlyPassesThrough reports whether a write is part of an ordinary transfer that another function makes.
 func (t *Token) onlyPassesThrough(write *ir.Op) bool {
 	entry := write.Entry()
-	return !t.IsPath(entry) && t.onPath[write.Site.Spot()] &&
-		slices.ContainsFunc(t.Changes(entry), func(c Change) bool { return c.Lowers && t.onPath[c.Site.Spot()] })
+	return !t.IsPath(entry) && t.onPath[write.Site.Spot()] && slices.ContainsFunc(t.Changes(entry), func(c Change) bool {
+		return c.Lowers && t.onPath[c.Site.Spot()] || !t.IsLedger(write.Place.Var)
+	})
 }
 
 func (t *Token) raisesSupply(entry *ir.Entry) bool {

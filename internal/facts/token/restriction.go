@@ -58,8 +58,14 @@ func (t *Token) isMisconfiguration(stop Stop) bool {
 	return slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
 		unset := cond.Op == ir.Equal && cond.Y.IsZero() && cond.X.Bits == 160 && !t.markets().has(cond.X)
 		return unset || slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool {
-			return slices.Contains(t.Scales, load.Var) || load.HasKey(func(key *ir.Value) bool { return key.Bits > 128 && key.Bits <= 160 })
+			return slices.Contains(t.Scales, load.Var) || t.isListOfAccounts(load.Var)
 		})
+	})
+}
+
+func (t *Token) isListOfAccounts(variable *ir.Variable) bool {
+	return variable.Depth > 0 && slices.ContainsFunc(t.Writes(variable), func(write *ir.Op) bool {
+		return write.Place.HasKey(func(key *ir.Value) bool { return key.Bits == 160 })
 	})
 }
 

@@ -12,8 +12,6 @@ const (
 	// A trade is supposed to be of this many units, long after the launch.
 	typicalAmount = 0x1p80
 	longAfter     = 0x1p40
-	// unlimited is more than any rate's denominator.
-	unlimited = 0x1p100
 )
 
 // world is a state of the token's settings: the present one, with some changed.
@@ -22,10 +20,12 @@ type world struct {
 	changed map[*ir.Value]Range // by place, or by argument
 	// anyKey holds settings that were changed for whichever account one likes.
 	anyKey map[*ir.Variable]Range
+	// flagsOpen says that a flag which can change may be either way.
+	flagsOpen bool
 }
 
 func (t *Token) present() *world {
-	return &world{t, map[*ir.Value]Range{}, map[*ir.Variable]Range{}}
+	return &world{token: t, changed: map[*ir.Value]Range{}, anyKey: map[*ir.Variable]Range{}}
 }
 
 func (w *world) estimator() *estimator {
@@ -57,6 +57,9 @@ func (w *world) load(v *ir.Value, e *estimator) (Range, bool) {
 	}
 	if v.Any&ir.FromActor != 0 {
 		return exactly(0), true
+	}
+	if w.flagsOpen && v.Var.Shape == ir.Flag {
+		return maybe, true
 	}
 	present := t.Present(v.X)
 	switch {
@@ -95,11 +98,12 @@ func (w *world) charge(balance *ir.Value) Range {
 			return e.of(v.X), true
 		case v.Op == ir.Mul && hasAmount(v.Y) && t.isScale(v.X):
 			return e.of(v.Y), true
-		case v.Op == ir.Select && v.X.Any&ir.FromQuantity == 0 && (v.Y.Op == ir.Load || v.Z.Op == ir.Load) && hasAmount(v) && !t.isScale(v):
+		case v.Op == ir.Select && v.Bits > 1 && t.isUncredited(v.Y) != t.isUncredited(v.Z):
 			// The side that credits nothing is a stop, not a fee.
-			if hasAmount(v.Y) != hasAmount(v.Z) && t.IsLedgerValue(v.Y) == !hasAmount(v.Y) && hasAmount(v.Z) {
+			if t.isUncredited(v.Y) {
 				return e.of(v.Z), true
 			}
+			return e.of(v.Y), true
 		case !hasAmount(v), v.Bits == 1, v.Op == ir.Symbol:
 			return plain.of(v), true
 		}
@@ -127,7 +131,15 @@ func (tr *Trade) Tax() (share Range, ok bool) {
 		return Range{}, false
 	}
 	share = tr.token.present().charge(credit)
-	return share, share != maybe
+	// Where balances are shares of something that cannot be followed, nothing seems to arrive.
+	return share, share.High < 1 || share.Low > 0.5 && len(tr.token.rates(credit)) > 0 && !tr.token.hasOwnScale(credit)
+}
+
+// hasOwnScale reports whether the amount is converted at a rate that draws on the books or on another contract.
+func (t *Token) hasOwnScale(credit *ir.Value) bool {
+	return slices.ContainsFunc(t.rates(credit), func(rate *ir.Value) bool {
+		return rate.Data&(ir.FromCall|ir.FromUnknown) != 0 || slices.ContainsFunc(t.DataLoads(rate), func(load *ir.Value) bool { return t.IsLedger(load.Var) })
+	})
 }
 
 // isPunishment reports whether a listing costs an account nearly all of a transfer.
@@ -137,136 +149,8 @@ func (t *Token) isPunishment(listing, credit *ir.Value) bool {
 	return now.charge(t.listedOnlyIn(listing).Of(credit)).Low >= nearlyAll && now.charge(t.Ordinary(credit)).Low < ordinaryAtMost
 }
 
-// Highest returns the greatest share to which a fee's controls can raise it. It plays the owner,
-// who calls each of them in turn with the worst arguments that its checks allow.
-func (t *Token) Highest(fee Fee) float64 {
-	trade := t.Trade(fee.Kind)
-	credit := trade.credit(t.Ordinary)
-	if fee.PerAddress {
-		credit = trade.credit(func(v *ir.Value) *ir.Value { return v })
-	}
-	if credit == nil {
-		return 1
-	}
-	w := t.present()
-	worst := w.charge(credit).High
-	var called []*ir.Entry
-	for _, control := range fee.Controls {
-		if slices.Contains(called, control.Entry()) || worst == 1 {
-			continue
-		}
-		called = append(called, control.Entry())
-		next := w.afterWorstCall(control, fee.Controls, t.divisors(credit))
-		if share := next.charge(credit).High; share >= worst {
-			w, worst = next, share
-		}
-	}
-	return worst
+func (t *Token) isUncredited(balance *ir.Value) bool {
+	return balance.Op == ir.Load && t.IsBalance(balance.Var)
 }
 
-func (t *Token) divisors(credit *ir.Value) (divisors []*ir.Variable) {
-	t.WalkData(credit, func(v *ir.Value) bool {
-		if v.Op == ir.Div && v.Y.Op == ir.Load {
-			divisors = add(divisors, v.Y.Var)
-		}
-		return hasAmount(v)
-	})
-	return divisors
-}
-
-func (w *world) afterWorstCall(control Power, controls []Power, divisors []*ir.Variable) *world {
-	t, entry := w.token, control.Entry()
-	next := t.present()
-	for place, value := range w.changed {
-		next.changed[place] = value
-	}
-	for variable, value := range w.anyKey {
-		next.anyKey[variable] = value
-	}
-	var numerators, denominators []*ir.Value
-	for _, param := range entry.Params {
-		if param.Value.Bits == 1 || param.Shape >= ir.Account {
-			continue
-		}
-		next.changed[param.Value] = exactly(0)
-		for _, other := range controls {
-			switch {
-			case other.Entry() != entry || !t.Contains(other.Value, param.Value):
-			case slices.Contains(divisors, other.Place.Var) && other.Value.Bare() == param.Value:
-				next.changed[param.Value] = exactly(max(w.estimator().of(t.Load(other.Place)).Low, 1))
-				denominators = add(denominators, param.Value)
-			default:
-				numerators = add(numerators, param.Value)
-			}
-		}
-	}
-	checks := slices.Collect(facts.Conditions(control.Block))
-	for _, param := range numerators {
-		next.push(param, min(unlimited, math.Ldexp(1, int(param.Bits))-1), checks)
-	}
-	for _, param := range denominators {
-		next.push(param, 1, checks)
-	}
-	e := next.estimator()
-	after := make([]Range, len(entry.Final))
-	for i, cell := range entry.Final {
-		after[i] = e.of(cell.Value)
-	}
-	for i, cell := range entry.Final {
-		if cell.Place.HasKey(isInput) {
-			next.anyKey[cell.Place.Var] = after[i]
-		} else {
-			next.changed[cell.Place] = after[i]
-		}
-	}
-	return next
-}
-
-// push moves an argument toward a goal, as far as the checks allow that its present value passes.
-func (w *world) push(param *ir.Value, goal float64, checks []facts.Guard) {
-	fails := func(e *estimator, check facts.Guard) bool {
-		outcome := e.of(check.Cond)
-		return check.Holds && outcome.High == 0 || !check.Holds && outcome.Low > 0
-	}
-	start := w.estimator()
-	checks = slices.DeleteFunc(slices.Clone(checks), func(check facts.Guard) bool {
-		return check.Cond.Op == ir.Equal || !w.token.Contains(check.Cond, param) || w.token.isOverflowCheck(check.Cond) || fails(start, check)
-	})
-	allowed := w.changed[param].Low
-	allows := func(n float64) bool {
-		w.changed[param] = exactly(n)
-		clear(start.memo)
-		return !slices.ContainsFunc(checks, func(check facts.Guard) bool { return fails(start, check) })
-	}
-	if allows(goal) {
-		return
-	}
-	for refused := goal; math.Abs(refused-allowed) > max(1, allowed*1e-9); {
-		// The geometric mean closes in on a small bound from a vast goal in few steps.
-		middle := math.Floor(math.Sqrt((allowed + 1) * (refused + 1)))
-		if middle <= min(allowed, refused) || middle >= max(allowed, refused) {
-			middle = math.Floor((allowed + refused) / 2)
-		}
-		if allows(middle) {
-			allowed = middle
-		} else {
-			refused = middle
-		}
-	}
-	w.changed[param] = exactly(allowed)
-}
-
-// Lowest returns the least to which a call can set a limit.
-func (t *Token) Lowest(limit *ir.Value, control Power) float64 {
-	w, checks := t.present(), slices.Collect(facts.Conditions(control.Block))
-	for _, param := range control.Entry().Params {
-		if param.Shape < ir.Account && t.Contains(control.Value, param.Value) {
-			// From the top, or from the highest that an upper bound allows.
-			w.changed[param.Value] = exactly(0)
-			w.push(param.Value, unlimited, checks)
-			w.push(param.Value, 0, checks)
-		}
-	}
-	w.changed[control.Place] = w.estimator().of(control.Value)
-	return w.estimator().of(limit).Low
-}
+func asWritten(v *ir.Value) *ir.Value { return v }

@@ -37,7 +37,10 @@ func checkChangeableFee(p pass) {
 	var worst token.Fee
 	highest, alike := -1.0, 0
 	for _, fee := range fees {
-		switch share := p.Highest(fee); {
+		switch share, known := p.Highest(fee); {
+		case !known && highest < 0:
+			worst = fee
+		case !known:
 		case share > highest:
 			worst, highest, alike = fee, share, 1
 		case share == highest:
@@ -56,8 +59,11 @@ func checkChangeableFee(p pass) {
 		controls: slices.Concat(worst.Controls, controls), severity: finding.Low, can: "change " + name, extent: "it is capped at " + percent(highest),
 		effect: rules.Note{At: worst.TakenAt, Message: "the recipient gets what is left here"},
 	}
-	if highest > bearableFee {
+	switch {
+	case highest > bearableFee:
 		c.severity, c.can, c.extent = finding.High, "raise "+name+" to "+percent(highest), ""
+	case highest < 0:
+		c.severity, c.extent = finding.Medium, "how far could not be worked out"
 	}
 	if now, known := p.Trade(worst.Kind).Tax(); known && now.Low > bearableFee {
 		c.remains = upperFirst(name) + " stands at " + percentRange(now)
