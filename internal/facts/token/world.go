@@ -20,7 +20,7 @@ type world struct {
 	changed map[*ir.Value]Range // by place, or by argument
 	// anyKey holds settings that were changed for whichever account one likes.
 	anyKey map[*ir.Variable]Range
-	// flagsOpen says that a flag which can change may be either way.
+	// flagsOpen says that a flag or an account which can change may hold anything.
 	flagsOpen bool
 }
 
@@ -58,8 +58,8 @@ func (w *world) load(v *ir.Value, e *estimator) (Range, bool) {
 	if v.Any&ir.FromActor != 0 {
 		return exactly(0), true
 	}
-	if w.flagsOpen && v.Var.Shape == ir.Flag {
-		return maybe, true
+	if w.flagsOpen && (v.Var.Shape == ir.Flag || v.Var.Shape == ir.Account) {
+		return Range{}, false
 	}
 	present := t.Present(v.X)
 	switch {
