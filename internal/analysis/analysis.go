@@ -59,7 +59,11 @@ func run(files []*project.File, selected []*rules.Rule, workers int, deployment 
 		} else {
 			subject := subjects[i-len(reported)]
 			*out = outcome{sheet: sheet, home: subject.unit.Source}
-			out.contain(subject.name(), func() { out.checkContract(subject.facts(), subject.contract, selected) })
+			out.contain(subject.name(), func() {
+				contract := subject.facts()
+				out.checkContract(contract, subject.contract, selected)
+				contract.Release()
+			})
 		}
 	})
 	return sheet.results(reported, outcomes)

@@ -25,10 +25,14 @@ type outcome struct {
 
 func (o *outcome) contain(what string, work func()) {
 	if fault := contain(work); fault != nil {
-		o.diagnostics = append(o.diagnostics, finding.Diagnostic{
-			File: o.home.Path, Message: fmt.Sprintf("assay failed on %s, which is a bug in assay: %v", what, fault),
-		})
+		o.failed(what, fault)
 	}
+}
+
+func (o *outcome) failed(what string, fault any) {
+	o.diagnostics = append(o.diagnostics, finding.Diagnostic{
+		File: o.home.Path, Message: fmt.Sprintf("assay failed on %s, which is a bug in assay: %v", what, fault),
+	})
 }
 
 func (o *outcome) checkSource(unit *sema.Unit, selected []*rules.Rule, subjects []subject) {
@@ -40,9 +44,11 @@ func (o *outcome) checkSource(unit *sema.Unit, selected []*rules.Rule, subjects 
 			function.Resolve()
 		}
 	}
+	reports := &collector{outcome: o}
+	pass := &rules.SourcePass{Unit: unit, Report: reports.add}
 	for _, rule := range selected {
 		if rule.CheckSource != nil {
-			o.apply(rule, nil, func(report func(rules.Report)) { rule.CheckSource(&rules.SourcePass{Unit: unit, Report: report}) })
+			reports.run(rule, func() { rule.CheckSource(pass) })
 		}
 	}
 	if len(subjects) == 1 && subjects[0].deployment != nil {
@@ -64,43 +70,55 @@ func (o *outcome) checkContract(contract *facts.Contract, declared *sema.Contrac
 	if len(contract.Entries) == 0 && declared == nil {
 		return
 	}
+	reports := &collector{outcome: o, contract: contract}
+	pass := &rules.Pass{Contract: contract, Declared: declared, Report: reports.add}
 	for _, rule := range selected {
 		if rule.Check != nil {
-			o.apply(rule, contract, func(report func(rules.Report)) {
-				rule.Check(&rules.Pass{Contract: contract, Declared: declared, Report: report})
-			})
+			reports.run(rule, func() { rule.Check(pass) })
 		}
 	}
 	o.contain("the card of "+contract.Name, func() { o.token = o.card(contract) })
 }
 
-// apply runs one rule, and keeps the gravest of its reports for each place.
-func (o *outcome) apply(rule *rules.Rule, contract *facts.Contract, check func(func(rules.Report))) {
-	var reports []rules.Report
-	var index map[ir.Spot]int
-	collect := func(report rules.Report) {
-		report.Severity, report.Confidence = cmp.Or(report.Severity, rule.Severity), cmp.Or(report.Confidence, finding.High)
-		if !o.sheet.anchor(&report, rule, contract) {
-			return
-		}
-		if index == nil {
-			index = map[ir.Spot]int{}
-		}
-		if i, known := index[report.At.Spot()]; !known {
-			index[report.At.Spot()], reports = len(reports), append(reports, report)
-		} else if cmp.Or(cmp.Compare(report.Severity, reports[i].Severity), cmp.Compare(report.Confidence, reports[i].Confidence)) > 0 {
-			reports[i] = report
-		}
+// collector keeps the gravest of one rule's reports for each place.
+type collector struct {
+	outcome  *outcome
+	contract *facts.Contract // nil for a file
+	rule     *rules.Rule
+	reports  []rules.Report
+	index    map[ir.Spot]int
+}
+
+func (c *collector) add(report rules.Report) {
+	report.Severity, report.Confidence = cmp.Or(report.Severity, c.rule.Severity), cmp.Or(report.Confidence, finding.High)
+	if !c.outcome.sheet.anchor(&report, c.rule, c.contract) {
+		return
 	}
-	o.contain("rule "+rule.ID, func() {
-		check(collect)
-		for _, report := range reports {
-			if contract != nil && len(contract.Gaps) > 0 {
+	if c.index == nil {
+		c.index = map[ir.Spot]int{}
+	}
+	if i, known := c.index[report.At.Spot()]; !known {
+		c.index[report.At.Spot()], c.reports = len(c.reports), append(c.reports, report)
+	} else if kept := &c.reports[i]; cmp.Or(cmp.Compare(report.Severity, kept.Severity), cmp.Compare(report.Confidence, kept.Confidence)) > 0 {
+		*kept = report
+	}
+}
+
+// run runs one rule's check, which reports to add.
+func (c *collector) run(rule *rules.Rule, check func()) {
+	c.rule, c.reports, c.index = rule, c.reports[:0], nil
+	fault := contain(func() {
+		check()
+		for _, report := range c.reports {
+			if c.contract != nil && len(c.contract.Gaps) > 0 {
 				report.Confidence = min(report.Confidence, finding.Medium)
 			}
-			o.found = append(o.found, place(rule, report, o.home))
+			c.outcome.found = append(c.outcome.found, place(rule, report, c.outcome.home))
 		}
 	})
+	if fault != nil {
+		c.outcome.failed("rule "+rule.ID, fault)
+	}
 }
 
 func (o *outcome) card(contract *facts.Contract) *finding.Token {

@@ -105,7 +105,7 @@ func (b *Builder) identity(op Opcode, x, y *Value) *Value {
 
 func isMask(constant *Value) bool {
 	var next uint256.Int
-	return next.AddUint64(constant.Num, 1).And(&next, constant.Num).IsZero()
+	return !constant.IsZero() && next.AddUint64(constant.Num, 1).And(&next, constant.Num).IsZero()
 }
 
 func widthOf(op Opcode, x, y *Value) uint16 {

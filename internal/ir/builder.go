@@ -1,6 +1,9 @@
 package ir
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/slab"
@@ -12,6 +15,7 @@ type Builder struct {
 	Variables   []*Variable
 
 	table     []*Value // open addressing
+	moved     []*Value // while the table grows
 	count     int32
 	small     [257]*Value
 	roots     map[rootKey]*Variable
@@ -20,20 +24,51 @@ type Builder struct {
 	fresh     int32
 	walks     []*marks // not in use
 
-	values  slab.Of[Value]
-	numbers slab.Of[uint256.Int]
-	ops     slab.Of[Op]
-	blocks  slab.Of[Block]
-	preds   slab.Of[*Block]
-	frames  slab.Of[Frame]
-	flow    flowBuffers
+	values    slab.Arena[Value]
+	numbers   slab.Arena[uint256.Int]
+	ops       slab.Arena[Op]
+	blocks    slab.Arena[Block]
+	preds     slab.Arena[*Block]
+	frames    slab.Arena[Frame]
+	variables slab.Arena[Variable]
+	pairs     slab.Arena[pair]
+	flow      flowBuffers
 }
+
+const firstTable = 1024
+
+var spareBuilders = sync.Pool{New: func() any {
+	return &Builder{table: make([]*Value, firstTable), roots: map[rootKey]*Variable{}, textIndex: map[string]int32{}}
+}}
 
 // NewBuilder returns an empty Builder.
 func NewBuilder() *Builder {
-	b := &Builder{table: make([]*Value, 1024), roots: map[rootKey]*Variable{}, textIndex: map[string]int32{}}
+	b, _ := spareBuilders.Get().(*Builder)
 	b.False, b.True = b.Int(0), b.Int(1)
 	return b
+}
+
+// Release lets a later Builder use this one's memory. Nothing that it made may be used afterwards.
+// Calling it is optional.
+func (b *Builder) Release() {
+	const mostWorthKeeping = 1 << 17
+	if b.count > mostWorthKeeping {
+		return
+	}
+	clear(b.table)
+	clear(b.small[:])
+	clear(b.roots)
+	clear(b.textIndex)
+	b.table, b.Variables, b.texts, b.count, b.fresh = b.table[:firstTable], nil, nil, 0, 0
+	b.values.Reset()
+	b.numbers.Reset()
+	b.ops.Reset()
+	b.blocks.Reset()
+	b.preds.Reset()
+	b.frames.Reset()
+	b.variables.Reset()
+	b.pairs.Reset()
+	spareBuilders.Put(b)
 }
 
 // NewFrame returns a copy of frame, allocated with the contract.
@@ -119,16 +154,20 @@ func (b *Builder) insert(v *Value, hash, slot uint32) {
 	if 2*int(b.count) < len(b.table) {
 		return
 	}
-	old := b.table
-	b.table = make([]*Value, 4*len(old))
-	mask := uint32(len(b.table) - 1)
-	for _, v := range old {
+	b.moved = b.moved[:0]
+	for _, v := range b.table {
 		if v != nil {
-			for slot = v.hash & mask; b.table[slot] != nil; {
-				slot = (slot + 1) & mask
-			}
-			b.table[slot] = v
+			b.moved = append(b.moved, v)
 		}
+	}
+	clear(b.table)
+	b.table = slices.Grow(b.table, 3*len(b.table))[:4*len(b.table)]
+	mask := uint32(len(b.table) - 1)
+	for _, v := range b.moved {
+		for slot = v.hash & mask; b.table[slot] != nil; {
+			slot = (slot + 1) & mask
+		}
+		b.table[slot] = v
 	}
 }
 

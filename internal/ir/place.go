@@ -13,9 +13,11 @@ type rootKey struct {
 }
 
 func (b *Builder) newVariable(v Variable) *Variable {
-	v.ID, v.Bits = int32(len(b.Variables)), 256
-	b.Variables = append(b.Variables, &v)
-	return &v
+	kept := b.variables.New()
+	*kept = v
+	kept.ID, kept.Bits = int32(len(b.Variables)), 256
+	b.Variables = append(b.Variables, kept)
+	return kept
 }
 
 // Root returns the state variable at a slot. The front end fills in its name and shape before it is read.

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/assay-scan/assay/internal/slab"
+
 // Supposition answers what-if questions: it rewrites values under some assumption, and simplifies what is left.
 type Supposition struct {
 	builder *Builder
@@ -43,7 +45,7 @@ func (s *Supposition) Of(v *Value) *Value {
 	} else if result.Op == Equal || result.Op == Not {
 		result = s.revisit(result)
 	}
-	s.memo.put(v, result)
+	s.memo.put(v, result, &s.builder.pairs)
 	return result
 }
 
@@ -152,9 +154,11 @@ func (s *Supposition) live(entry *Entry, reverting []bool) []bool {
 
 // valueMap is a small hash table. Suppositions are many and short-lived, and Go's map costs three times as much.
 type valueMap struct {
-	slots []struct{ key, value *Value }
+	slots []pair
 	count int
 }
+
+type pair struct{ key, value *Value }
 
 func (m *valueMap) slot(key *Value) int {
 	mask := len(m.slots) - 1
@@ -172,17 +176,16 @@ func (m *valueMap) get(key *Value) *Value {
 	return m.slots[m.slot(key)].value
 }
 
-func (m *valueMap) put(key, value *Value) {
+func (m *valueMap) put(key, value *Value, memory *slab.Arena[pair]) {
 	if 2*m.count >= len(m.slots) {
 		old := m.slots
-		m.slots = make([]struct{ key, value *Value }, max(16, 4*len(old)))
-		for _, pair := range old {
-			if pair.key != nil {
-				m.slots[m.slot(pair.key)] = pair
+		m.slots = memory.Make(max(8, 4*len(old)))
+		for _, known := range old {
+			if known.key != nil {
+				m.slots[m.slot(known.key)] = known
 			}
 		}
 	}
-	pair := &m.slots[m.slot(key)]
-	pair.key, pair.value = key, value
+	m.slots[m.slot(key)] = pair{key, value}
 	m.count++
 }

@@ -57,6 +57,10 @@ func (t *Token) isDecisive(stop Stop, listing *ir.Value) bool {
 	if slices.Contains(t.selectors, variable) || t.markets().lists[variable] || stop.Cap != nil {
 		return false
 	}
+	// What is looked up through another list, as a delegate's votes are, is not about the account.
+	if listing.Op == ir.Load && (variable.Shape == ir.Account || !listing.HasKey(func(key *ir.Value) bool { return key.Data&ir.FromActor != 0 })) {
+		return false
+	}
 	if t.Mentions(stop.test, variable) {
 		return true
 	}

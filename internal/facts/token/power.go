@@ -46,7 +46,7 @@ func (t *Token) isDeliberate(power Power) bool {
 	if power.Who.Privileged() {
 		return !t.IsInitializer(power.Op) && !t.isAutomatic(power.Op)
 	}
-	if t.IsPath(entry) || power.Place.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller }) || t.Once(power.Op) {
+	if t.IsPath(entry) || power.Place.HasKey(func(key *ir.Value) bool { return key.Data&(ir.FromCaller|ir.FromSigner) != 0 }) || t.Once(power.Op) {
 		return false
 	}
 	// Left open by mistake, not the bookkeeping of something that anyone may do.
