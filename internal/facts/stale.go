@@ -78,7 +78,7 @@ func isUsersRecord(write *ir.Op) bool {
 
 // undoes reports whether a write only takes back what the function did before the call, as the end of a flash loan does.
 func (k *Callout) undoes(write *ir.Op) bool {
-	if write.Value == k.contract.Load(write.Place) && !k.rereads(write) {
+	if isCounter := write.Old.Op == ir.Add && write.Old.Y.Op == ir.Const; write.Value == k.contract.Load(write.Place) && !isCounter {
 		return true
 	}
 	taken := Decrease(write)
@@ -93,9 +93,13 @@ func (k *Callout) isRetested(write *ir.Op) bool {
 	if Increase(write) != nil || Decrease(write) != nil || !k.rereads(write) {
 		return false
 	}
-	old := k.contract.Load(write.Place)
+	c, old := k.contract, k.contract.Load(write.Place)
+	movedOn := c.SupposeVariable(write.Place.Var, write.Value)
 	for block := write.Block; block != nil && block.Index > k.Block.Index; block = block.Parent {
-		if block.Required && block.Cond.Any&ir.FromCall == 0 && k.contract.Contains(block.Cond, old) {
+		if !block.Required || block.Cond.Any&ir.FromCall != 0 || !c.Contains(block.Cond, old) {
+			continue
+		}
+		if movedOn.Of(block.Cond).IsZero() || write.Value.Op == ir.BitOr { // a bit that is set cannot be followed, but marks a state too
 			return true
 		}
 	}

@@ -1,0 +1,55 @@
+pragma solidity ^0.8.0;
+
+interface Token {
+    function balanceOf(address account) external view returns (uint256);
+    function transfer(address to, uint256 amount) external returns (bool);
+    function transferFrom(address from, address to, uint256 amount) external returns (bool);
+    function mint(address to, uint256 amount) external;
+}
+
+interface Collectible {
+    function transferFrom(address from, address to, uint256 id) external;
+}
+
+library Ledger {
+    function transfer(mapping(address => uint256) storage book, address to, uint256 amount) internal returns (bool) {
+        book[to] += amount;
+        return true;
+    }
+}
+
+contract Vault {
+    using Ledger for mapping(address => uint256);
+
+    address owner = msg.sender;
+    Token reward;
+    mapping(address => uint256) credit;
+
+    function deposit(Token token, uint256 amount) external {
+        token.transferFrom(msg.sender, address(this), amount); // want medium "as if the caller had paid"
+        credit[msg.sender] += amount;
+    }
+
+    function claim(uint256 amount) external {
+        credit[msg.sender] -= amount;
+        reward.transfer(msg.sender, amount); // want low
+    }
+
+    function halfChecked(uint256 amount) external {
+        (bool ok, ) = address(reward).call(abi.encodeCall(Token.transfer, (msg.sender, amount))); // want low
+        require(ok);
+    }
+
+    function rescue(Token token) external {
+        require(msg.sender == owner);
+        token.transfer(owner, token.balanceOf(address(this))); // want info
+    }
+
+    function wrapped(uint256 amount) external {
+        (bool ok, bytes memory answer) = address(reward).call(abi.encodeCall(Token.transfer, (msg.sender, amount)));
+        require(ok && (answer.length == 0 || abi.decode(answer, (bool))));
+    }
+
+    function noResult(Collectible items, uint256 id) external { items.transferFrom(msg.sender, address(this), id); }
+    function librarysOwn(uint256 amount) external { credit.transfer(msg.sender, amount); }
+}
