@@ -81,7 +81,7 @@ func (c *Contract) hiddenCheck(op *ir.Op) *ir.Op {
 	type key struct{ *ir.Entry }
 	checks := Keep(c, key{op.Entry()}, func() (checks []*ir.Op) {
 		for _, op := range op.Entry().Ops {
-			if op.Kind == ir.Opaque || op.Kind == ir.Invoke && op.Call.Success == nil && len(op.Call.Results) == 0 && c.asksAboutCaller(op.Call) ||
+			if op.Kind == ir.Opaque || op.Kind == ir.Invoke && hidesVerdict(op.Call) && c.asksAboutCaller(op.Call) ||
 				op.Kind == ir.Branch && op.Block.Loop != nil && searchesOrFails(op) {
 				checks = append(checks, op)
 			}
@@ -94,6 +94,14 @@ func (c *Contract) hiddenCheck(op *ir.Op) *ir.Op {
 		}
 	}
 	return nil
+}
+
+// hidesVerdict reports whether a question has no answer but to revert, or one that comes as raw bytes.
+func hidesVerdict(call *ir.Call) bool {
+	if call.Success == nil {
+		return len(call.Results) == 0
+	}
+	return !call.Caught && call.Selector != BalanceOf && call.Selector != Allowance
 }
 
 // searchesOrFails recognises a loop that looks the caller up on one list after another, and reverts in its last round.

@@ -46,7 +46,7 @@ func paysCaller(op *ir.Op) bool {
 // no record that shrinks, and no word of the amount to a contract that the caller did not choose.
 func (c *Contract) Unbacked(credit *ir.Op) bool {
 	entry := credit.Entry()
-	if stake := c.Stake(entry); stake.Gives() || stake.Proves {
+	if stake := c.Stake(entry); stake.Pays && !c.takesAnyToken(entry) || stake.Spends || stake.Proves {
 		return false
 	}
 	isCredited := func(arg *ir.Value) bool { return arg.Bits > 160 && arg.Op != ir.Const && arg == Increase(credit) }
@@ -56,9 +56,28 @@ func (c *Contract) Unbacked(credit *ir.Op) bool {
 			return Decrease(op) != nil && op.Place.Var.Depth > 0 || op.Place.Var == credit.Place.Var && op.Value.Op == ir.Sub
 		case ir.Invoke:
 			call := op.Call
-			return Pulls(call) || call.Kind == ir.Delegate ||
+			return Pulls(call) && !c.takesAnyToken(entry) || call.Kind == ir.Delegate ||
 				op.Index < credit.Index && call.Kind == ir.Plain && call.Target.Data&(ir.FromInput|identities) == 0 && slices.ContainsFunc(call.Args, isCredited)
 		}
 		return op.Kind == ir.Opaque && op.Unimplemented
+	})
+}
+
+// takesAnyToken reports whether a function's only call takes payment in a token that the caller names, and it notes nowhere which that was.
+func (c *Contract) takesAnyToken(entry *ir.Entry) bool {
+	type key struct{ *ir.Entry }
+	return Keep(c, key{entry}, func() bool {
+		var token *ir.Value
+		for _, op := range entry.Ops {
+			if op.Kind == ir.Invoke && Gravity(op) > 0 {
+				if token != nil || entry.Payable || !takesFromCaller(op.Call) || !Supplied(op.Call.Target) || !c.Chooses(op, op.Call.Target) {
+					return false
+				}
+				token = op.Call.Target.Bare()
+			}
+		}
+		return token != nil && !slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+			return op.Kind == ir.Write && (c.Contains(op.Place, token) || c.Contains(op.Value, token))
+		})
 	})
 }

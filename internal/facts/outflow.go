@@ -49,11 +49,11 @@ func (c *Contract) Unearned(out Outflow) bool {
 	if stake := c.Stake(entry); stake.Gives() || stake.Proves || stake.Marks || stake.Shows || out.Amount.Any&ir.FromCallValue != 0 {
 		return false
 	}
-	recipient := out.To.Bare()
+	recipient, named := out.To.Bare(), Supplied(out.Amount) && c.Chooses(out.Op, out.Amount)
 	isRecipient := func(v *ir.Value) bool { return v.Bare() == recipient }
 	for _, op := range entry.Ops {
 		switch {
-		case op.Kind == ir.Write && op.Place.Var.Depth > 0:
+		case op.Kind == ir.Write && op.Place.Var.Depth > 0 && (!named || op.Value.Op == ir.Const || c.Contains(op.Value, out.Amount)):
 			return false // some record is settled
 		case op.Kind == ir.Invoke && entry.Payable && !op.Call.Ether.IsZero() && (op.Call.HasSelector || op.Block.Loop != nil):
 			return false // the caller's own ether is passed on or shared out

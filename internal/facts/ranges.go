@@ -74,7 +74,8 @@ func (r *ranges) noteOp(op *ir.Op) {
 	case op.Kind == ir.Invoke:
 		call := op.Call
 		r.limit(call.Ether, exists, 0)
-		if call.HasSelector && (call.Selector == Transfer || call.Selector == TransferFrom || takesFromCaller(call)) && len(call.Args) > 0 {
+		if call.HasSelector && (call.Selector == Transfer || call.Selector == TransferFrom || takesFromCaller(call)) && len(call.Args) > 0 &&
+			!r.contract.takesAnyToken(op.Entry()) {
 			r.limit(call.Args[len(call.Args)-1], exists, 0)
 		}
 	case op.Kind == ir.Branch && op.Block.Loop != nil && op.Value == op.Block.Loop.Cond && op.Value.Data&ir.FromLoop != 0:

@@ -51,8 +51,3 @@ contract Table {
 		})
 	},
 }
-
-func isStored(p *rules.SourcePass, e *syntax.Expr) bool {
-	variable, ok := p.Info(rootOf(e)).Ref.(*sema.Variable)
-	return ok && (!variable.Local || variable.Pointer && e.Kind != syntax.IdentExpr)
-}

@@ -8,6 +8,7 @@ import (
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
+	"github.com/assay-scan/assay/internal/solidity/sema"
 )
 
 // reportOpen reports an operation that no visible check protects. Where code is missing or left to heirs
@@ -16,6 +17,9 @@ func reportOpen(p *rules.Pass, op *ir.Op, report rules.Report) {
 	// The fault is the public function's, not that of the helper that does the work.
 	report.At = op.Site.Outermost()
 	report.Related = slices.Insert(report.Related, 0, rules.Note{At: op.Site.OutsideLibraries(), Message: "it happens here"})
+	if op.Kind == ir.Write && p.HoldsCode(op.Place.Var) && isInDependency(p, report.At) {
+		report.At = p.Site // a dependency leaves the check of an upgrade to a hook, so the fault is its heir's
+	}
 	if access := p.Access(op); access.Who == facts.Undetermined {
 		if access.Check.Unimplemented {
 			return // the hook exists to hold the check
@@ -27,6 +31,12 @@ func reportOpen(p *rules.Pass, op *ir.Op, report rules.Report) {
 		report.Confidence = finding.Medium
 	}
 	p.Report(report)
+}
+
+func isInDependency(p *rules.Pass, site ir.Site) bool {
+	return p.Declared != nil && slices.ContainsFunc(p.Declared.Linearization, func(base *sema.Contract) bool {
+		return base.Unit.Source == site.Frame.File && !base.Unit.File.Reported
+	})
 }
 
 // entryLabel names an operation's entry point for a message.
@@ -55,7 +65,7 @@ func argumentLabel(p *rules.Pass, op *ir.Op, v *ir.Value, other string) string {
 }
 
 // unlocked describes what someone who gains an authority can go on to do, and points at it.
-func unlocked(reserved []*ir.Op) (summary string, notes []rules.Note) {
+func unlocked(p *rules.Pass, reserved []*ir.Op) (summary string, notes []rules.Note) {
 	const mostNamed = 3
 	var names []string
 	for _, op := range reserved {
@@ -66,6 +76,13 @@ func unlocked(reserved []*ir.Op) (summary string, notes []rules.Note) {
 			deed = "destroy the contract"
 		}
 		notes = append(notes, rules.Note{At: op.Site.Outermost(), Message: "they can then " + deed})
+		switch {
+		case len(names) > 1: // a finding shows only so many notes
+		case op.Kind != ir.Write:
+			notes = append(notes, rules.Note{At: op.Site.OutsideLibraries(), Message: "which happens here"})
+		default:
+			notes = append(notes, paymentDecidedBy(p, op.Place.Var)...)
+		}
 		if len(names) < mostNamed {
 			names = append(names, entryLabel(op))
 		}
@@ -74,6 +91,13 @@ func unlocked(reserved []*ir.Op) (summary string, notes []rules.Note) {
 		summary += " and more"
 	}
 	return summary, notes
+}
+
+func paymentDecidedBy(p *rules.Pass, variable *ir.Variable) []rules.Note {
+	if use := p.Influence(variable); use != nil && facts.Gravity(use) >= facts.MovesFunds {
+		return []rules.Note{{At: use.Site.Outermost(), Message: variable.String() + " decides this payment"}}
+	}
+	return nil
 }
 
 // namesAccount reports whether v is the caller, or an account of the caller's choice.

@@ -78,7 +78,7 @@ func reportInvertedChecks(p *rules.Pass) {
 	}
 	if first != nil {
 		slices.SortStableFunc(exposed, func(a, b *ir.Op) int { return cmp.Compare(facts.Gravity(b), facts.Gravity(a)) })
-		summary, notes := unlocked(exposed)
+		summary, notes := unlocked(p, exposed)
 		p.Report(rules.Report{At: first.Site, Message: "This check stops only the owner: everyone else can call " + summary, Related: notes})
 	}
 }

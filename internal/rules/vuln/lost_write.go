@@ -38,6 +38,11 @@ var lostWrite = &rules.Rule{
     }
 }`,
 	CheckSource: func(p *rules.SourcePass) {
+		eachMembers(p, func(members *sema.Members) {
+			for _, function := range members.Functions {
+				reportLostThroughParameter(p, function)
+			}
+		})
 		var last *sema.Function
 		var uses *localUses
 		eachStatement(p, "memory", func(function *sema.Function, s *syntax.Stmt) {
@@ -60,6 +65,29 @@ var lostWrite = &rules.Rule{
 			}
 		})
 	},
+}
+
+// reportLostThroughParameter finds a helper that changes its parameter for its caller's sake, and is given a copy of storage.
+func reportLostThroughParameter(p *rules.SourcePass, helper *sema.Function) {
+	if helper.Body == nil || helper.IsPublic() || len(helper.Results) > 0 {
+		return
+	}
+	for i, param := range helper.Params {
+		if param.Pointer || param.Type.Kind != sema.Struct && param.Type.Kind != sema.Array {
+			continue
+		}
+		if write := localUsesIn(p, helper).lostWriteTo(param); write != nil {
+			eachExpression(p, helper.Name.Text, func(_ *sema.Function, call *syntax.Expr) {
+				if call.Kind == syntax.CallExpr && p.Info(call.X).Ref == helper && len(call.Args) == len(helper.Params) && isStored(p, call.Args[i]) {
+					p.Report(rules.Report{
+						At:      p.Site(call.Span),
+						Message: fmt.Sprintf("%s() gets a copy in memory, so its change to %s is never stored", helper.Name.Text, param.Name.Text),
+						Related: []rules.Note{{At: p.Site(write.Span), Message: "this changes only the copy"}},
+					})
+				}
+			})
+		}
+	}
 }
 
 // localUses is what a function does with its structs and arrays in memory.

@@ -48,14 +48,11 @@ var openAuthority = &rules.Rule{
 			if variable.Depth > 0 {
 				message = fmt.Sprintf("Anyone can call %s and join %s", entryLabel(write), variable)
 			}
-			summary, notes := unlocked(p.Reserved(variable))
+			summary, notes := unlocked(p, p.Reserved(variable))
 			if summary != "" {
 				message += ", which opens " + summary
 			}
-			if use := p.Influence(variable); use != nil && facts.Gravity(use) >= facts.MovesFunds {
-				notes = slices.Insert(notes, 0, rules.Note{At: use.Site.Outermost(), Message: "it decides this payment"})
-			}
-			reportOpen(p, write, rules.Report{Message: message, Related: notes})
+			reportOpen(p, write, rules.Report{Message: message, Related: append(paymentDecidedBy(p, variable), notes...)})
 		}
 	},
 }

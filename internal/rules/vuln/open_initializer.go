@@ -2,6 +2,7 @@ package vuln
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
@@ -48,7 +49,7 @@ var openInitializer = &rules.Rule{
 				continue
 			}
 			reserved := p.Reserved(write.Place.Var)
-			summary, notes := unlocked(reserved)
+			summary, notes := unlocked(p, reserved)
 			if summary == "" {
 				continue
 			}
@@ -59,11 +60,19 @@ var openInitializer = &rules.Rule{
 			switch gravity := facts.Gravity(reserved[0]); {
 			case gravity == facts.TakesOver && p.RunsAsDeployed(reserved[0]):
 				report.Severity = finding.High
-			case gravity < facts.MovesFunds:
+			case gravity < facts.MovesFunds, gravity < facts.TakesOver && isMadeForProxies(p, write.Entry()):
 				report.Severity = finding.Info
 			}
 			reported = write.Entry()
 			reportOpen(p, write, report)
 		}
 	},
+}
+
+// isMadeForProxies recognises the guard of upgradeable contracts, which lets initializers nest. Their tools initialize
+// a proxy as they create it, and the implementation that stays open holds no funds.
+func isMadeForProxies(p *rules.Pass, initializer *ir.Entry) bool {
+	return slices.ContainsFunc(initializer.Ops, func(op *ir.Op) bool {
+		return op.Kind == ir.Write && op.Place.Var.Shape == ir.Flag && op.Value.IsZero() && op.Old.Op != ir.Load && p.Resting(op.Place) != nil
+	})
 }

@@ -43,7 +43,7 @@ var openMint = &rules.Rule{
 			}
 			reported = write.Entry()
 			reportOpen(p, write, rules.Report{
-				Message: fmt.Sprintf("Anyone can call %s and raise an account's %s, with nothing paid", entryLabel(write), write.Place.Var),
+				Message: fmt.Sprintf("Anyone can call %s and raise an account's %s, with nothing of worth paid", entryLabel(write), write.Place.Var),
 				Related: []rules.Note{{At: worth, Message: "it is honoured here"}},
 			})
 		}

@@ -64,3 +64,9 @@ func rootOf(e *syntax.Expr) *syntax.Expr {
 	}
 	return e
 }
+
+// isStored reports whether an expression is a state variable or a part of one.
+func isStored(p *rules.SourcePass, e *syntax.Expr) bool {
+	variable, ok := p.Info(rootOf(e)).Ref.(*sema.Variable)
+	return ok && (!variable.Local || variable.Pointer && e.Kind != syntax.IdentExpr)
+}

@@ -20,11 +20,12 @@ type lowerer struct {
 	contract *sema.Contract // nil for a file's free functions
 	version  syntax.Version
 	// checked says that arithmetic reverts on overflow. Tools build with the newest compiler that the pragmas allow.
-	checked  bool
-	frame    *frame
-	memory   ir.Memory
-	returned *ir.Value // by the last call in assembly
-	work     int       // left for the present entry point
+	checked     bool
+	frame       *frame
+	memory      ir.Memory
+	returned    *ir.Value // by the last call in assembly
+	freePointer *ir.Value // as the present assembly block found it
+	work        int       // left for the present entry point
 
 	places        map[*sema.Variable]*ir.Value
 	constants     map[*sema.Variable]*ir.Value

@@ -32,7 +32,9 @@ func (l *lowerer) nullary(name string) *ir.Value {
 	case "calldatasize":
 		return l.Len(l.Env(ir.CallData))
 	case "returndatasize":
-		if l.returned != nil {
+		if l.returned != nil && l.returned.Op == ir.Signer {
+			return l.Select(l.returned, l.Int(32), l.False)
+		} else if l.returned != nil {
 			return l.Len(l.returned)
 		}
 	case "stop":
@@ -87,6 +89,12 @@ func (l *lowerer) loadWord(at *ir.Value) *ir.Value {
 	switch word := l.memory.Load(at); {
 	case word != nil:
 		return word
+	case at == l.Int(0x40):
+		// It is not kept among the stored words, or it would pass for an argument of a call that is built over it.
+		if l.freePointer == nil {
+			l.freePointer = l.Unknown(256)
+		}
+		return l.freePointer
 	case at.Op == ir.Const:
 		word = l.Unknown(256)
 		l.memory.Store(at, word)
@@ -185,8 +193,10 @@ func (l *lowerer) callInstruction(call *ir.Call, args []*ir.Value) *ir.Value {
 		call.Gas = args[0]
 	}
 	if call.Target == l.Int(ecrecover) {
-		l.memory.Store(output, l.Apply(ir.Signer, l.List(l.memory.Words(input, size)...)))
-		return l.Unknown(1)
+		// It always succeeds, and answers nothing to a bad signature.
+		l.returned = l.Apply(ir.Signer, l.List(l.memory.Words(input, size)...))
+		l.memory.Store(output, l.returned)
+		return l.True
 	}
 	if l.memory.Input(call, input, size) {
 		call.Name = l.selectorNames[call.Selector]

@@ -74,6 +74,16 @@ func TestEffects(t *testing.T) {
 		{"a slot in assembly", "assembly { sstore(y.slot, a) }", "y = arg 0"},
 		{"a hashed slot in assembly", "assembly { mstore(0, a) mstore(32, pairs.slot) sstore(keccak256(0, 64), b) }", "pairs[arg 0] = arg 1"},
 		{"return in assembly ends the call", "assembly { stop() } x = 1;", "halt"},
+		{
+			"the ecrecover precompile",
+			"assembly { mstore(0, a) mstore(32, 27) mstore(64, b) mstore(96, b) sstore(0, mload(staticcall(gas(), 1, 0, 128, 1, 32))) }",
+			"x = signer(arg 0, 27, arg 1, arg 1)",
+		},
+		{
+			"a call built over the free memory pointer",
+			"assembly { let m := mload(64) mstore(0, shl(224, 7)) mstore(4, a) mstore(36, b) pop(call(gas(), 9, 0, 0, 68, 0, 0)) mstore(64, m) }",
+			"call 9.[arg 0 arg 1] ether 0",
+		},
 		{"a relayed sender is the caller", "x = uint160(sender());", "x = caller"},
 		{"an event's selector is a whole hash", `x = Seen.selector == keccak256("Seen(uint256)") ? 1 : 2;`, "x = 1"},
 	} {

@@ -18,7 +18,7 @@ func (l *lowerer) statement(s *syntax.Stmt) {
 		l.statements(s.List)
 		l.frame.unchecked = outer
 	case syntax.AssemblyStmt:
-		l.Assembly = true
+		l.Assembly, l.freePointer = true, nil
 		l.memory.Reset()
 		l.statements(s.List)
 		l.Assembly = false

@@ -19,8 +19,14 @@ contract Destroyable is Base {
     function close() external onlyBoss { selfdestruct(payable(boss)); }
 }
 
-contract HoldsFunds is Base {
-    function initialize() external initializer { boss = msg.sender; } // want low
+contract DeployedDirectly {
+    address boss;
+    function initialize() external { require(boss == address(0)); boss = msg.sender; } // want low
+    function sweep() external { require(msg.sender == boss); payable(boss).transfer(address(this).balance); }
+}
+
+contract BehindProxy is Base {
+    function initialize() external initializer { boss = msg.sender; } // want info
     function sweep() external onlyBoss { payable(boss).transfer(address(this).balance); }
 }
 

@@ -30,6 +30,16 @@ contract Staking {
     mapping(address => uint) staked;
     mapping(address => uint) votes;
     function credit(address account, uint amount) external { staked[account] += amount; } // want high "staked"
+    function stakeAny(IERC20 any, uint amount) external {
+        any.transferFrom(msg.sender, address(this), amount);
+        staked[msg.sender] += amount; // want high
+    }
+    function stakeChecked(IERC20 named, uint amount) external {
+        require(named == token);
+        named.transferFrom(msg.sender, address(this), amount);
+        staked[msg.sender] += amount;
+    }
     function vote(address account, uint amount) external { votes[account] += amount; }
+    function setToken(IERC20 first) external { token = first; }
     function leave(uint amount) external { staked[msg.sender] -= amount; token.transfer(msg.sender, amount); }
 }
