@@ -118,7 +118,7 @@ func (g *gauge) overdraws(record, amount *ir.Value) bool {
 	if record.Op != ir.Load || record.Var.Depth == 0 || amount.Op != ir.Param {
 		return false
 	}
-	return g.variables[record.Var] || record.Var.Depth == 2 && record.Var.Step == ir.Element && record.Keys()[1].Op == ir.Caller && Supplied(record.Keys()[0])
+	return g.weighed[weighing{record.Var, amount}] || record.Var.Depth == 2 && record.Var.Step == ir.Element && record.Keys()[1].Op == ir.Caller && Supplied(record.Keys()[0])
 }
 
 // isRepeatedDebit reports whether a loop as long as the caller likes takes the same amount from the same record in each round.

@@ -58,6 +58,21 @@ func (c *Contract) Reserved(variable *ir.Variable) []*ir.Op {
 	})
 }
 
+// IsMereTag reports whether a write gives one fixed role among several, and one that no function demands of its caller.
+func (c *Contract) IsMereTag(write *ir.Op) bool {
+	if write.Place.Var.Depth < 2 || write.Place.Any&ir.FromInput != 0 {
+		return false
+	}
+	role := write.Place.Keys()[0]
+	if role.Op != ir.Const || role.IsZero() { // zero administers the others
+		return false
+	}
+	isRole := func(v *ir.Value) bool { return v.Op == ir.Load && v.Var == write.Place.Var && v.Keys()[0] == role }
+	return !slices.ContainsFunc(c.checkers()[write.Place.Var], func(entry *ir.Entry) bool {
+		return slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool { return block.Required && c.Find(block.Cond, ir.FromStorage, isRole) != nil })
+	})
+}
+
 // checkers returns, for each variable, the functions that change state and test it together with who acts.
 func (c *Contract) checkers() map[*ir.Variable][]*ir.Entry {
 	type key struct{}

@@ -31,20 +31,25 @@ func (c ceiling) appliesTo(op *ir.Op) bool {
 type ranges struct {
 	contract *Contract
 	ceilings map[*ir.Value][]ceiling
-	// floored has the stored numbers that something is compared with, and those variables.
-	floored   map[*ir.Value]bool
-	variables map[*ir.Variable]bool
+	// floored has the stored numbers that something is compared with, and weighed each variable with what that is.
+	floored map[*ir.Value]bool
+	weighed map[weighing]bool
 	// tested has the results whose wrapping is looked for, or reverts.
 	tested map[*ir.Value]bool
 	// counted has the values that are safely added to a total, of which every account's share is a part.
 	counted map[*ir.Value]bool
 }
 
+type weighing struct {
+	variable *ir.Variable
+	amount   *ir.Value
+}
+
 func (c *Contract) ranges(entry *ir.Entry) *ranges {
 	type key struct{ *ir.Entry }
 	return Keep(c, key{entry}, func() *ranges {
 		r := &ranges{
-			contract: c, ceilings: map[*ir.Value][]ceiling{}, floored: map[*ir.Value]bool{}, variables: map[*ir.Variable]bool{},
+			contract: c, ceilings: map[*ir.Value][]ceiling{}, floored: map[*ir.Value]bool{}, weighed: map[weighing]bool{},
 			tested: map[*ir.Value]bool{}, counted: map[*ir.Value]bool{},
 		}
 		for _, op := range entry.Ops {
@@ -87,6 +92,10 @@ func (r *ranges) noteOp(op *ir.Op) {
 		})
 	case op.Kind == ir.Read && op.Place.Y != nil && op.Place.X.Var.Shape == ir.Sequence:
 		r.limit(op.Place.Y, exists, 0)
+	case op.Kind == ir.Write && op.Place.Any&ir.FromInput != 0 && Decrease(op) != nil:
+		for _, key := range op.Place.Keys() { // it names a record that exists
+			r.limit(key, exists, 0)
+		}
 	}
 }
 
@@ -120,7 +129,7 @@ func (r *ranges) noteWrapTest(side, other *ir.Value, at ceiling) {
 	case side == other:
 		r.limit(side, ceiling{by: r.contract.True, block: at.block, kind: absolute}, 0)
 	case side.Op == ir.Load:
-		r.floored[side], r.variables[side.Var] = true, true
+		r.floored[side], r.weighed[weighing{side.Var, other}] = true, true
 	case side.Op == ir.Add && side.Other(other) != nil:
 		r.tested[side] = true
 	case side.Op == ir.Sub && side.X == other:

@@ -30,10 +30,12 @@ func (c *Contract) Stake(entry *ir.Entry) Stake {
 	return Keep(c, key{entry}, func() (stake Stake) {
 		walker := c.Walker()
 		defer walker.Done()
+		var vouched []*ir.Value // the arguments that the caller must be, or act for
+		isOwn := func(key *ir.Value) bool { return isActor(key) || slices.Contains(vouched, key) }
 		for _, op := range entry.Ops {
 			switch op.Kind {
 			case ir.Write:
-				own := op.Place.HasKey(isActor)
+				own := op.Place.HasKey(isOwn)
 				stake.Marks = stake.Marks || own
 				stake.Spends = stake.Spends || own && (op.Value.IsZero() || Decrease(op) != nil)
 				stake.Pays = stake.Pays || op.Value.Any&ir.FromCallValue != 0
@@ -42,6 +44,11 @@ func (c *Contract) Stake(entry *ir.Entry) Stake {
 			case ir.Fail, ir.Branch:
 				stake.Pays = stake.Pays || op.Value.Any&ir.FromCallValue != 0
 				walker.All(op.Value, func(v *ir.Value) bool {
+					if v.Op == ir.Equal && v.X.Op == ir.Param && v.Y.Op == ir.Caller {
+						vouched = append(vouched, v.X)
+					} else if v.Op == ir.Equal && v.Y.Op == ir.Param && v.X.Op == ir.Caller {
+						vouched = append(vouched, v.Y)
+					}
 					stake.Shows = stake.Shows || IsCallersAmount(v)
 					stake.Proves = stake.Proves || isPreimageTest(v)
 					return v.Any&(identities|ir.FromHash) != 0

@@ -69,7 +69,7 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 			return false
 		}
 	}
-	if !installs(p, write) || len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) {
+	if !installs(p, write) || p.IsMereTag(write) || len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) {
 		return false
 	}
 	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.

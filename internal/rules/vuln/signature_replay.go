@@ -47,6 +47,11 @@ var signatureReplay = &rules.Rule{
 			switch {
 			case facts.Supplied(r.Digest) && !isExpected(p, r):
 				report.Message = fmt.Sprintf("The caller of %s supplies the signed hash, so any signature that the signer ever made will do", entryLabel(r.Use))
+				if slices.ContainsFunc(spent, func(write *ir.Op) bool {
+					return write.Place.HasKey(func(key *ir.Value) bool { return key == r.Digest })
+				}) {
+					report.Severity = finding.Low // it serves as a ticket, good for one use
+				}
 			case len(spent) == 0 && !delegatesRecord(entry):
 				if report.Severity = finding.Medium; p.Stake(entry).Gives() {
 					report.Severity = finding.Low // each use is paid for

@@ -60,6 +60,9 @@ func (l *lowerer) unaryInstruction(name string, x *ir.Value) *ir.Value {
 	case "tload":
 		return l.Read(l.slot(ir.Transient, x))
 	case "calldataload":
+		if l.isAppendedArgument(x) {
+			return l.Unknown(256)
+		}
 		return l.Get(l.Env(ir.CallData), x, 256)
 	case "balance":
 		return l.Balance(x)
@@ -73,6 +76,14 @@ func (l *lowerer) unaryInstruction(name string, x *ir.Value) *ir.Value {
 		l.Finish(ir.Destruct, x)
 	}
 	return nil
+}
+
+// isAppendedArgument reports whether a position in the call data is among the fixed arguments that a clone
+// appends, before two bytes that give their length. The caller does not choose those.
+func (l *lowerer) isAppendedArgument(position *ir.Value) bool {
+	return l.FindData(position, ir.FromInput, func(v *ir.Value) bool {
+		return v.Op == ir.Get && v.X.Op == ir.CallData && v.Y.Op == ir.Sub && v.Y.X.Op == ir.Len && v.Y.Y == l.Int(2)
+	}) != nil
 }
 
 // slot finds a computed slot's place. The slot of an array holds its length.

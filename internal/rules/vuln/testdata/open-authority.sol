@@ -47,6 +47,15 @@ contract Register {
     function post() external { require(known[msg.sender]); posts++; }
 }
 
+contract Roles {
+    mapping(bytes32 => mapping(address => bool)) holds;
+    uint supply;
+    constructor() { holds["minter"][msg.sender] = true; }
+    function optOut() external { holds["quiet"][msg.sender] = true; }
+    function promote() external { holds["minter"][msg.sender] = true; } // want high
+    function mint(uint amount) external { require(holds["minter"][msg.sender]); supply += amount; }
+}
+
 contract Projects {
     uint count;
     mapping(uint => mapping(address => bool)) owners;
