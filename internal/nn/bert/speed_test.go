@@ -13,6 +13,16 @@ import (
 
 // These time one core. bench/nn compares with other engines.
 
+func reportBest(b *testing.B, tokens float64, work func()) {
+	best := 0.0
+	for b.Loop() {
+		before := b.Elapsed()
+		work()
+		best = max(best, tokens/(b.Elapsed()-before).Seconds())
+	}
+	b.ReportMetric(best, "best-tokens/s")
+}
+
 func sequencesOf128(count int) [][]int32 {
 	return slices.Repeat([][]int32{slices.Repeat([]int32{50}, 128)}, count)
 }
@@ -24,22 +34,17 @@ func BenchmarkEncode(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			model := nntest.Must(bert.New(config, nntest.Model(bert.BERT).Tokenizer, nntest.Random()))
 			p, sequences := nn.NewPass(kernel.Int8), sequencesOf128(4)
-			model.Encode(p, sequences)
-			for b.Loop() {
+			reportBest(b, 512, func() {
 				p.Infer()
 				model.Encode(p, sequences)
-			}
-			b.ReportMetric(float64(512*b.N)/b.Elapsed().Seconds(), "tokens/s")
+			})
 		})
 	}
 }
 
 func BenchmarkTrainCompact(b *testing.B) {
-	random, sequences := nntest.Random(), sequencesOf128(16)
+	random, sequences := nntest.Random(), sequencesOf128(8)
 	task := nntest.Must(nntest.Must(bert.New(bert.Compact(), nntest.Model(bert.BERT).Tokenizer, random)).MaskedLM(random))
 	trainer := nntest.Must(fit.New(task.Params(), fit.Settings{Steps: 1 << 30, Rate: 1e-6}, kernel.TrainingFormat(), 1))
-	for b.Loop() {
-		nntest.Must(trainer.Step(task.Parts(sequences, 1, random)))
-	}
-	b.ReportMetric(float64(2048*b.N)/b.Elapsed().Seconds(), "tokens/s")
+	reportBest(b, 1024, func() { nntest.Must(trainer.Step(task.Parts(sequences, 1, random))) })
 }

@@ -26,6 +26,8 @@ type tile struct {
 	narrowSums bool
 
 	wideSums operand.Mem
+	// ahead runs through the next panel at a sixteenth of the pace, to bring it from memory in time.
+	ahead reg.Register
 }
 
 func tiles() []*tile {
@@ -98,11 +100,15 @@ func (t *tile) generate() {
 	}
 	c, a, add, rowTerms := base("c"), base("a"), base("add"), base("rowTerms")
 	rows, aStride := integer("rows"), byteStride("aStride")
+	t.ahead = integer("words")
+	build.IMUL3Q(operand.U32(t.bytes(t.vectors())), t.ahead, t.ahead)
+	build.ADDQ(base("b"), t.ahead)
 	for _, height := range []int{tallest, 2, 1} {
 		label := func(name string) string { return fmt.Sprint(name, height) }
 		build.Label(label("rows"))
 		build.CMPQ(rows, operand.U8(height))
 		build.JL(operand.LabelRef(label("done")))
+		t.prefetch(newStrided(c, byteStride("cStride"), height), height)
 		t.accumulate(height, newStrided(a, aStride, height), label)
 		t.store(height, c, add, rowTerms)
 		for range height {
@@ -114,6 +120,15 @@ func (t *tile) generate() {
 		build.Label(label("done"))
 	}
 	finish()
+}
+
+// prefetch asks for the rows of the result early: they lie far apart, and stores wait in order behind a miss.
+func (t *tile) prefetch(c strided, height int) {
+	for row := range height {
+		for offset := 0; offset < t.bytes(t.vectors()); offset += 64 {
+			build.PREFETCHT0(c.at(row, offset))
+		}
+	}
 }
 
 func (t *tile) accumulate(height int, a strided, label func(string) string) {
@@ -138,6 +153,8 @@ func (t *tile) accumulate(height int, a strided, label func(string) string) {
 		if t.narrowSums {
 			t.widen(height)
 		}
+		build.PREFETCHT1(operand.Mem{Base: t.ahead})
+		build.ADDQ(operand.U8(step*t.bytes(t.vectors())/16), t.ahead)
 		a.advance(operand.U8(4 * step))
 		build.ADDQ(operand.U32(step*t.bytes(t.vectors())), b)
 		build.SUBQ(operand.U8(step), words)
