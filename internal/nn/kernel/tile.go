@@ -37,13 +37,23 @@ type Strip struct {
 	AStride, CStride, AddStride int
 }
 
+// longestSum splits long float32 sums, which halves their rounding error in a full-size encoder.
+const longestSum = 256
+
 // Multiply computes a strip of at least one row and one word.
 func (t *Tile) Multiply(s *Strip) {
 	last := s.Rows - 1
 	_, _ = s.A[last*s.AStride+s.Words-1], s.B[s.Words*t.Width-1]
 	_, _ = s.C[last*s.CStride+t.Width-1], s.Add[last*s.AddStride+t.Width-1]
 	_, _ = s.RowTerms[2*last+1], s.ColTerms[2*t.Width-1]
-	t.run(s.C, s.A, s.B, s.Add, s.RowTerms, s.ColTerms, s.Rows, s.Words, s.CStride, s.AStride, s.AddStride)
+	step, add, addStride := s.Words, s.Add, s.AddStride
+	if t.Format == FP32 {
+		step = longestSum
+	}
+	for k := 0; k < s.Words; k += step {
+		t.run(s.C, s.A[k:], s.B[k*t.Width:], add, s.RowTerms, s.ColTerms, s.Rows, min(step, s.Words-k), s.CStride, s.AStride, addStride)
+		add, addStride = s.C, s.CStride
+	}
 }
 
 // plainTile is the product in plain Go, for panels of any width that is a multiple of four.

@@ -30,6 +30,7 @@ import (
 var awkward = []string{
 	"", " ", "a\n\n\nb  c \t d\r\n", "it's 'S we'll  '' 'd", "x <mask> y<s></s> [MASK] a[SEP]b <pad> [PAD]<mask",
 	"Café ÅNGSTRÖM İstanbul ΟΔΟΣ straße ǅ e\u0301 한국어 日本語のテキスト 中文 ½ ① ٣", "🚀🌕 👩\u200d👩\u200d👧 €£ «a» — …",
+	"a\u061db a\u0890b a\u1734b a\u1885b a\u166db a\u2e4fb",
 	"a\x00b\x7fc\u0085d\u00a0e\u200bf\u2028g\u202eh\ufeffi\ufffdj\ue000k\v\f\x1c \u3000 z",
 	strings.Repeat("a", 100) + " " + strings.Repeat("b", 101) + strings.Repeat("=", 3000) + strings.Repeat(" ", 700),
 }

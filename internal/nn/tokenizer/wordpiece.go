@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
 
 // normalizer is BERT's.
@@ -50,15 +51,28 @@ func (n *normalizer) apply(text string) string {
 	return text
 }
 
+// known reports whether a character is in Unicode 8, from which the reference takes BERT's categories.
+func known(r rune) bool { return unicode.Is(rangetable.Assigned("8.0.0"), r) }
+
 func dropAccent(r rune) rune {
-	if unicode.Is(unicode.Mn, r) {
+	if r >= utf8.RuneSelf && isAccent(r) {
 		return -1
 	}
 	return r
 }
 
+func isAccent(r rune) bool {
+	switch r { // these have changed category since
+	case 0x1734, 0x1171e:
+		return true
+	case 0x1885, 0x1886, 0xa9bd, 0x111c9:
+		return false
+	}
+	return unicode.Is(unicode.Mn, r) && known(r)
+}
+
 func isDropped(r rune) bool {
-	return r != '\t' && r != '\n' && r != '\r' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co))
+	return r != '\t' && r != '\n' && r != '\r' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) && known(r))
 }
 
 // chinese has the ideographs that BERT takes one at a time.
@@ -71,7 +85,10 @@ var chinese = &unicode.RangeTable{
 }
 
 func isPunctuation(r rune) bool {
-	return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r)
+	if r < utf8.RuneSelf {
+		return unicode.IsPunct(r) || unicode.IsSymbol(r)
+	}
+	return unicode.IsPunct(r) && known(r) || r == 0x166d || r == 0x111c9 // those two have changed category since
 }
 
 // bertWords splits at spaces, and around each punctuation mark.
