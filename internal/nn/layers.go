@@ -27,11 +27,11 @@ func (l Linear) Initialise(random *rand.Rand) {
 // Params lists the weights.
 func (l Linear) Params() []*Param { return []*Param{l.Weight, l.Bias} }
 
-// Prepare packs the weights for p's format now, which the first Forward would otherwise do.
-func (l Linear) Prepare(p *Pass) { l.Weight.packedT(p) }
-
 // Forward applies the layer to each row.
 func (l Linear) Forward(p *Pass, x *Tensor) *Tensor {
+	if p.calibrating {
+		l.Weight.calibrate(p, x.Matrix)
+	}
 	y := p.matrix(x.Rows, l.Weight.Rows)
 	p.work.MulPacked(y, x.N(), l.Weight.packedT(p), mat.Repeat(l.Bias.Data, x.Rows))
 	return p.result(y, x.tracked || !l.Weight.Frozen || !l.Bias.Frozen, func(d mat.Matrix) {

@@ -84,6 +84,17 @@ func (p *Pass) packed(l *layout, operand mat.Operand, format kernel.Format) *mat
 // packedT is the operand that takes a layer's input to its output.
 func (w *Param) packedT(p *Pass) *mat.Packed { return p.packed(&w.reversed[p.format], w.T(), p.format) }
 
+// calibrate packs for Int8 with regard to a typical input, unless passes may already be reading the packed weights.
+func (w *Param) calibrate(p *Pass, sample mat.Matrix) {
+	l := &w.reversed[kernel.Int8]
+	l.Lock()
+	defer l.Unlock()
+	if !l.current {
+		p.work.PackBalanced(&l.Packed, w.T(), kernel.Int8, mat.Balance(sample))
+		l.current = true
+	}
+}
+
 // vocabularyRows is more outputs than a hidden layer has.
 const vocabularyRows = 4096
 

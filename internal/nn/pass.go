@@ -16,10 +16,11 @@ import (
 
 // Pass is one goroutine's memory for running layers. Its tensors last until the next Infer or Train.
 type Pass struct {
-	format kernel.Format
-	random *rand.Rand // nil unless training
-	tape   []func()
-	grads  map[*Param][]float32
+	format      kernel.Format
+	random      *rand.Rand // nil unless training
+	calibrating bool
+	tape        []func()
+	grads       map[*Param][]float32
 
 	work         mat.Workspace
 	keys, values mat.Packed
@@ -34,7 +35,7 @@ func NewPass(format kernel.Format) *Pass {
 
 // Infer starts a pass that records nothing and has no dropout.
 func (p *Pass) Infer() {
-	p.random = nil
+	p.random, p.calibrating = nil, false
 	clear(p.tape)
 	p.tape = p.tape[:0]
 	for class, buffers := range p.owned {
@@ -46,6 +47,13 @@ func (p *Pass) Infer() {
 func (p *Pass) Train(random *rand.Rand) {
 	p.Infer()
 	p.random = random
+}
+
+// Calibrate starts an inference pass on a typical input. In Int8, each Linear that it is the first
+// to run keeps more precision for such inputs from then on.
+func (p *Pass) Calibrate() {
+	p.Infer()
+	p.calibrating = p.format == kernel.Int8
 }
 
 func (p *Pass) training() bool { return p.random != nil }

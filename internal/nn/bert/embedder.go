@@ -38,15 +38,16 @@ const (
 	round = 2048
 )
 
+// calibration shows which of a model's features run large. They are much the same for any text.
+const calibration = `The total is 25, so return it. if (total[key] >= 0) { send(key, "done"); }`
+
 // NewEmbedder packs the model's weights for a format. If workers is 0, all cores are used.
 func NewEmbedder(m *Model, pooling nn.Pooling, format kernel.Format, workers int) *Embedder {
 	e := &Embedder{model: m, pooling: pooling, workers: cmp.Or(workers, runtime.GOMAXPROCS(0)), recent: map[digest][]float32{}}
 	e.passes.New = func() any { return nn.NewPass(format) }
-	e.inParallel(len(m.layers), func(p *nn.Pass, i int) {
-		l := m.layers[i]
-		for _, linear := range []nn.Linear{l.qkv, l.merge, l.expand, l.contract} {
-			linear.Prepare(p)
-		}
+	e.inParallel(1, func(p *nn.Pass, _ int) {
+		p.Calibrate()
+		m.Encode(p, m.Tokenizer.Windows(calibration, m.Config.MaxLength()))
 	})
 	return e
 }

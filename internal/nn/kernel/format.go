@@ -136,17 +136,17 @@ func (t *Tile) EncodeRight(words, x []float32) (scale, sum float32) {
 // second halves of four words.
 func heaviestLane(x []float32) float32 {
 	var heaviest float32
-	for values := range slices.Chunk(x, Block) {
-		var block [Block]float32
-		copy(block[:], values)
-		for lane := 0; lane < 4; lane += 2 {
-			var sum, size float32
-			for i := lane; i < Block-1; i += 4 {
-				sum += block[i] + block[i+1]
-				size += abs(block[i]) + abs(block[i+1])
-			}
-			if weight := size + abs(sum); weight > heaviest {
-				heaviest = weight
+	var last [Block]float32
+	copy(last[:], x[whole(x):])
+	for _, blocks := range [][]float32{x[:whole(x)], last[:]} {
+		for at := 0; at < len(blocks); at += Block {
+			for lane := at; lane < at+4; lane += 2 {
+				v := (*[Block - 2]float32)(blocks[lane:])
+				sum := (v[0] + v[1]) + (v[4] + v[5]) + ((v[8] + v[9]) + (v[12] + v[13]))
+				size := (abs(v[0]) + abs(v[1])) + (abs(v[4]) + abs(v[5])) + ((abs(v[8]) + abs(v[9])) + (abs(v[12]) + abs(v[13])))
+				if weight := size + abs(sum); weight > heaviest {
+					heaviest = weight
+				}
 			}
 		}
 	}

@@ -15,6 +15,7 @@ type set struct {
 	tiles [FormatCount]*Tile // nil where the instruction set has no product in that format
 
 	add         func(dst, a, b []float32)
+	mul         func(dst, a, b []float32)
 	scale       func(dst, x []float32, factor float32)
 	dot         func(a, b []float32) float32
 	bounds      func(x []float32) (low, high float32)

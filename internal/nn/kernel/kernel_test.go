@@ -37,6 +37,7 @@ func numbers(words []float32, results ...float32) []float32 {
 // Each case works on five random slices, and returns any results that it does not leave in them.
 var vectorCases = map[string]func(v [5][]float32) []float32{
 	"Add":         func(v [5][]float32) []float32 { Add(v[0], v[1], v[2]); return nil },
+	"Mul":         func(v [5][]float32) []float32 { Mul(v[0], v[1], v[2]); return nil },
 	"Scale":       func(v [5][]float32) []float32 { Scale(v[0], v[1], -0.3); return nil },
 	"Dot":         func(v [5][]float32) []float32 { return []float32{Dot(v[0], v[1])} },
 	"bounds":      func(v [5][]float32) []float32 { low, high := bounds(v[0]); return []float32{low, high} },

@@ -27,6 +27,9 @@ func tileInt8AVX512(c []float32, a []float32, b []float32, add []float32, rowTer
 func addAVX2(dst []float32, a []float32, b []float32)
 
 //go:noescape
+func mulAVX2(dst []float32, a []float32, b []float32)
+
+//go:noescape
 func scaleAVX2(dst []float32, x []float32, factor float32)
 
 //go:noescape
@@ -76,6 +79,9 @@ func adamAVX2(w []float32, grad []float32, m []float32, v []float32, clip float3
 
 //go:noescape
 func addAVX512(dst []float32, a []float32, b []float32)
+
+//go:noescape
+func mulAVX512(dst []float32, a []float32, b []float32)
 
 //go:noescape
 func scaleAVX512(dst []float32, x []float32, factor float32)

@@ -4045,6 +4045,31 @@ test:
 	VZEROUPPER
 	RET
 
+// func mulAVX2(dst []float32, a []float32, b []float32)
+// Requires: AVX
+TEXT ·mulAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	XORQ AX, AX
+	JMP  test
+
+next:
+	VMOVUPS (DX)(AX*4), Y0
+	VMULPS  (BX)(AX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(AX*4)
+	VMOVUPS 32(DX)(AX*4), Y0
+	VMULPS  32(BX)(AX*4), Y0, Y0
+	VMOVUPS Y0, 32(CX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   next
+	VZEROUPPER
+	RET
+
 // func scaleAVX2(dst []float32, x []float32, factor float32)
 // Requires: AVX
 TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
@@ -5197,6 +5222,28 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 next:
 	VMOVUPS (DX)(AX*4), Z0
 	VADDPS  (BX)(AX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   next
+	VZEROUPPER
+	RET
+
+// func mulAVX512(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·mulAVX512(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	XORQ AX, AX
+	JMP  test
+
+next:
+	VMOVUPS (DX)(AX*4), Z0
+	VMULPS  (BX)(AX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(AX*4)
 	ADDQ    $0x10, AX
 

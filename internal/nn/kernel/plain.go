@@ -6,7 +6,7 @@ var plain = set{
 	name:  "go",
 	tiles: [FormatCount]*Tile{plainTile(FP32, Block), plainTile(BF16, Block), plainTile(Int16, Block), plainTile(Int8, Block)},
 
-	add: addGo, scale: scaleGo, dot: dotGo, bounds: boundsGo, roundBF16: roundBF16Go,
+	add: addGo, mul: mulGo, scale: scaleGo, dot: dotGo, bounds: boundsGo, roundBF16: roundBF16Go,
 	expSum: expSumGo, logistic: logisticGo, gelu: geluGo, geluGrad: geluGradGo, softmaxGrad: softmaxGradGo,
 	addSum: addSumGo, spread: spreadGo, normalise: normaliseGo, normSums: normSumsGo, normGrad: normGradGo,
 	dropout: dropoutGo, adam: adamGo,
@@ -16,6 +16,12 @@ var plain = set{
 func addGo(dst, a, b []float32) {
 	for i := range dst {
 		dst[i] = a[i] + b[i]
+	}
+}
+
+func mulGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = a[i] * b[i]
 	}
 }
 

@@ -13,7 +13,7 @@ func nativeSets() []*set {
 			Int16: {Format: Int16, Width: 16, run: tileInt16AVX2},
 			Int8:  {Format: Int8, Width: 16, run: tileInt8AVX2, narrowSums: true},
 		},
-		add: addAVX2, scale: scaleAVX2, dot: dotAVX2, bounds: boundsAVX2, roundBF16: roundBF16AVX2,
+		add: addAVX2, mul: mulAVX2, scale: scaleAVX2, dot: dotAVX2, bounds: boundsAVX2, roundBF16: roundBF16AVX2,
 		expSum: expSumAVX2, logistic: logisticAVX2, gelu: geluAVX2, geluGrad: geluGradAVX2, softmaxGrad: softmaxGradAVX2,
 		addSum: addSumAVX2, spread: spreadAVX2, normalise: normaliseAVX2, normSums: normSumsAVX2, normGrad: normGradAVX2,
 		dropout: dropoutAVX2, adam: adamAVX2,
@@ -36,7 +36,7 @@ func widened(s set) *set {
 	if cpu.X86.HasAVX512BF16 {
 		s.tiles[BF16] = &Tile{Format: BF16, Width: 64, run: tileBF16AVX512}
 	}
-	s.add, s.scale, s.dot, s.bounds = addAVX512, scaleAVX512, dotAVX512, boundsAVX512
+	s.add, s.mul, s.scale, s.dot, s.bounds = addAVX512, mulAVX512, scaleAVX512, dotAVX512, boundsAVX512
 	s.roundBF16, s.expSum, s.logistic = roundBF16AVX512, expSumAVX512, logisticAVX512
 	s.gelu, s.geluGrad, s.softmaxGrad = geluAVX512, geluGradAVX512, softmaxGradAVX512
 	s.addSum, s.spread, s.normalise = addSumAVX512, spreadAVX512, normaliseAVX512

@@ -22,6 +22,13 @@ func Add(dst, a, b []float32) {
 	addGo(dst[n:], a[n:], b[n:])
 }
 
+// Mul sets dst = a × b.
+func Mul(dst, a, b []float32) {
+	n := whole(dst)
+	active.mul(dst[:n], a[:n], b[:n])
+	mulGo(dst[n:], a[n:], b[n:])
+}
+
 // Scale sets dst = x × factor.
 func Scale(dst, x []float32, factor float32) {
 	n := whole(dst)

@@ -30,6 +30,7 @@ type Packed struct {
 	tile              *kernel.Tile
 	rows, cols, words int
 	panels, terms     []float32
+	balance           []float32 // see PackBalanced
 }
 
 // Ready reports whether b was packed for this format and for the kernels now in use.
@@ -41,7 +42,9 @@ func (b *Packed) panel(col int) (words, terms []float32) {
 }
 
 // Pack lays out src in b, reusing b's memory.
-func (w *Workspace) Pack(b *Packed, src Operand, f kernel.Format) {
+func (w *Workspace) Pack(b *Packed, src Operand, f kernel.Format) { w.PackBalanced(b, src, f, nil) }
+
+func (w *Workspace) pack(b *Packed, src Operand, f kernel.Format) {
 	b.format, b.tile = f, kernel.TileFor(f)
 	b.rows, b.cols = src.shape()
 	b.words = b.tile.Format.Words(b.rows)
@@ -72,7 +75,7 @@ func (w *Workspace) packPanel(panel Matrix, terms []float32, src Operand, col, n
 	if tile.Format != kernel.FP32 {
 		encoded := spaced(&w.encoded, n, panel.Rows)
 		for i := range n {
-			terms[i], terms[tile.Width+i] = tile.EncodeRight(encoded.Row(i), columns.Row(i))
+			terms[i], terms[tile.Width+i] = tile.EncodeRight(encoded.Row(i), w.balanced(columns.Row(i), w.inverse))
 		}
 		columns = encoded
 	}
@@ -102,7 +105,7 @@ func (w *Workspace) left(a Operand, first, n int, b *Packed) Matrix {
 			if i := done + r; b.tile.Format == kernel.FP32 {
 				kernel.RoundBF16(encoded.Row(i), rows.Row(r))
 			} else {
-				w.rowTerms[2*i], w.rowTerms[2*i+1] = b.tile.EncodeLeft(encoded.Row(i), rows.Row(r))
+				w.rowTerms[2*i], w.rowTerms[2*i+1] = b.tile.EncodeLeft(encoded.Row(i), w.balanced(rows.Row(r), b.balance))
 			}
 		}
 	}

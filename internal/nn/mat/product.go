@@ -10,6 +10,7 @@ import (
 type Workspace struct {
 	right                           Packed
 	turned, encoded, rowTerms, edge []float32
+	inverse, scaled                 []float32
 }
 
 // Rows of the left operand are taken in blocks that stay in the second-level cache while every panel passes them.

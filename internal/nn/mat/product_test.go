@@ -93,6 +93,32 @@ func TestIntegerSumsDoNotOverflow(t *testing.T) {
 	})
 }
 
+func TestBalancingSparesInt8FromALargeColumn(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	a, b := random(rng, 20, 64), random(rng, 16, 64)
+	for i := range a.Rows {
+		a.Row(i)[5] = 100
+	}
+	var w Workspace
+	exact, c := New(20, 16), New(20, 16)
+	for i := range b.Rows {
+		b.Row(i)[5] /= 20 // as in a trained model, where the next layer makes little of such a column
+	}
+	w.Mul(exact, a.N(), b.T(), Matrix{}, kernel.FP32)
+	squaredError := func(factors []float32) (sum float32) {
+		var packed Packed
+		w.PackBalanced(&packed, b.T(), kernel.Int8, factors)
+		w.MulPacked(c, a.N(), &packed, Matrix{})
+		for i, v := range c.Data {
+			sum += (v - exact.Data[i]) * (v - exact.Data[i])
+		}
+		return sum
+	}
+	if plain, balanced := squaredError(nil), squaredError(Balance(a)); !(balanced < plain/4) {
+		t.Errorf("the squared error went from %g to %g", plain, balanced)
+	}
+}
+
 func TestBF16RoundsItsOperandsOnEveryProcessor(t *testing.T) {
 	for _, set := range kernel.Sets() {
 		restore := kernel.Use(set)

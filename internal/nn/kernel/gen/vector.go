@@ -14,6 +14,9 @@ func arithmetic(set isa) {
 	l := begin(set, "add", "dst, a, b", ")")
 	l.each(func() { l.store("dst", l.add(l.load("a"), l.at("b"))) })
 
+	l = begin(set, "mul", "dst, a, b", ")")
+	l.each(func() { l.store("dst", l.mul(l.load("a"), l.at("b"))) })
+
 	l = begin(set, "scale", "dst, x", ", factor float32)")
 	factor := l.scalar("factor")
 	l.each(func() { l.store("dst", l.mul(factor, l.at("x"))) })
