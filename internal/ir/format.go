@@ -37,11 +37,11 @@ func (v *Value) spell(depth int) string {
 	case Param, Symbol, Unknown, Text:
 		return fmt.Sprint(v.Op, v.Aux)
 	case Place, Load:
-		text := v.Var.String()
+		parts := []string{v.Var.String()}
 		for _, key := range v.Keys() {
-			text += "[" + key.spell(depth) + "]"
+			parts = append(parts, "["+key.spell(depth)+"]")
 		}
-		return text
+		return strings.Join(parts, "")
 	case Not:
 		return "!" + v.X.spell(depth+1)
 	case Select:

@@ -154,7 +154,7 @@ func strawMan(c *facts.Contract, payout *ir.Op) *ir.Op {
 			continue
 		}
 		call := op.Call
-		if call.Kind == ir.Delegate && paysAll(c, payout) && op.Dominates(payout) {
+		if call.Kind == ir.Delegate && payee(payout).Op == ir.Caller && paysAll(c, payout) && op.Dominates(payout) {
 			return op
 		}
 		onlyListens := call.HasSelector && len(call.Results) == 0 && call.Ether.IsZero() && call.Success == nil && !facts.IsTokenMove(call.Selector)

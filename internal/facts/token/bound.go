@@ -146,17 +146,23 @@ func (w *world) push(param *ir.Value, goal float64, checks []facts.Guard) {
 	w.changed[param] = exactly(allowed)
 }
 
-// Lowest returns the least to which a call can set a limit.
+// Lowest returns the least to which a call can set a limit, or 0 if several arguments decide that together.
 func (t *Token) Lowest(limit *ir.Value, control Power) float64 {
-	w, checks := t.present(), slices.Collect(facts.Conditions(control.Block))
-	for _, param := range control.Entry().Params {
-		if param.Shape < ir.Account && t.Contains(control.Value, param.Value) {
-			// From the top, or from the highest that an upper bound allows.
-			w.changed[param.Value] = exactly(0)
-			w.push(param.Value, unlimited, checks)
-			w.push(param.Value, 0, checks)
-		}
+	params := slices.DeleteFunc(slices.Clone(control.Entry().Params), func(param ir.Parameter) bool { return !t.Contains(control.Value, param.Value) })
+	if len(params) != 1 {
+		return 0
 	}
-	w.changed[control.Place] = w.estimator().of(control.Value)
-	return w.estimator().of(limit).Low
+	w, checks, param := t.present(), slices.Collect(facts.Conditions(control.Block)), params[0].Value
+	at := func() float64 {
+		w.changed[control.Place] = w.estimator().of(control.Value)
+		lowest := w.estimator().of(limit).Low
+		delete(w.changed, control.Place)
+		return lowest
+	}
+	// The argument may be the limit or a divisor of the supply, so both ends of its range are tried.
+	w.changed[param] = exactly(0)
+	w.push(param, unlimited, checks)
+	atMost := at()
+	w.push(param, 0, checks)
+	return min(atMost, at())
 }

@@ -126,7 +126,7 @@ func together(a, b *ir.Op) bool {
 func (t *Token) IsFunded(change Change) bool {
 	return slices.ContainsFunc(t.Changes(change.Entry()), func(other Change) bool {
 		taken := other.Amount
-		if other.Raises && taken.Op != ir.Sub {
+		if other.Raises && (taken.Op != ir.Sub || !t.Mentions(taken.X, other.Place.Var)) {
 			taken = other.Old
 		}
 		return other.Lowers && (other.Holder != change.Holder || other.Index < change.Index) && t.related(change.Amount, taken) && together(change.Op, other.Op)

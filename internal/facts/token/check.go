@@ -28,10 +28,10 @@ func (t *Token) isArithmeticCheck(cond *ir.Value, entry *ir.Entry) bool {
 	return t.isOverflowCheck(cond) || (cond.Op == ir.Less || cond.Op == ir.Equal) && protected[[2]*ir.Value{cond.X, cond.Y}]
 }
 
-// isOverflowCheck recognises a + b >= a, a - b <= a and a * b / a == b.
+// isOverflowCheck recognises a + b >= a, a - b <= a, a * b / a == b and a <= MAX / b.
 func (t *Token) isOverflowCheck(cond *ir.Value) bool {
 	if cond.Op == ir.Or || cond.Op == ir.And {
-		return t.isOverflowCheck(cond.Y)
+		return t.isOverflowCheck(cond.Y) || isZeroTest(cond.Y) && t.isOverflowCheck(cond.X)
 	}
 	if cond.Op == ir.Not {
 		return t.isOverflowCheck(cond.X)
@@ -42,9 +42,20 @@ func (t *Token) isOverflowCheck(cond *ir.Value) bool {
 	for _, pair := range [...][2]*ir.Value{{cond.X, cond.Y}, {cond.Y, cond.X}} {
 		result, operand := pair[0].Bare(), pair[1]
 		if result.Op == ir.Add && result.Other(operand) != nil || result.Op == ir.Sub && result.X == operand ||
+			cond.Op == ir.Less && result.Op == ir.Div && isVast(result.X) ||
 			cond.Op == ir.Equal && result.Op == ir.Div && result.X.Op == ir.Mul && result.X.Other(result.Y) == operand {
 			return true
 		}
 	}
 	return false
 }
+
+func isZeroTest(cond *ir.Value) bool {
+	if cond.Op == ir.Not {
+		cond = cond.X
+	}
+	return cond.Op == ir.Equal && cond.Y.IsZero()
+}
+
+// isVast reports whether v is a constant far above any amount of tokens.
+func isVast(v *ir.Value) bool { return v.Op == ir.Const && v.Bits > 160 }

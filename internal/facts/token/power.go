@@ -50,14 +50,15 @@ func (t *Token) isDeliberate(power Power) bool {
 		return false
 	}
 	// Left open by mistake, not the bookkeeping of something that anyone may do.
-	return len(t.Changes(entry)) == 0 && (power.Value.Op == ir.Const || power.Value.Data == ir.FromInput)
+	return len(t.Changes(entry)) == 0 && !entry.Incomplete &&
+		(power.Value.Data == ir.FromInput || power.Value.Op == ir.Const && entry.Kind == ir.Function && !entry.Payable)
 }
 
 // IsInitializer reports whether a write stands in for the constructor: it runs once, and either
 // anyone may make it or it comes with the naming of an owner or the first balance.
 func (t *Token) IsInitializer(write *ir.Op) bool {
 	return t.onlyOnce(write) && (!t.Access(write).Who.Privileged() || slices.ContainsFunc(write.Entry().Final, func(cell ir.Cell) bool {
-		return t.isAuthority(cell.Place.Var) && !cell.Value.IsZero() || t.IsBalance(cell.Place.Var) && t.startsEmpty()
+		return t.isAuthority(cell.Place.Var) && !cell.Value.IsZero() || t.IsBalance(cell.Place.Var) && t.isOnlySource(write.Entry())
 	}))
 }
 
@@ -72,9 +73,12 @@ func (t *Token) onlyOnce(write *ir.Op) bool {
 	return t.Once(write)
 }
 
-// startsEmpty reports whether deployment is known to give nobody a balance.
-func (t *Token) startsEmpty() bool {
-	return t.Constructor != nil && !slices.ContainsFunc(t.Constructor.Final, func(cell ir.Cell) bool { return t.IsBalance(cell.Place.Var) })
+// isOnlySource reports whether there are no tokens until an entry point runs.
+func (t *Token) isOnlySource(source *ir.Entry) bool {
+	if t.Constructor != nil && slices.ContainsFunc(t.Constructor.Final, func(cell ir.Cell) bool { return t.IsBalance(cell.Place.Var) }) {
+		return false
+	}
+	return !slices.ContainsFunc(t.Entries, func(entry *ir.Entry) bool { return entry != source && len(t.creations(entry)) > 0 })
 }
 
 // isAutomatic reports whether transfers make a write as a matter of course. One that only a buy

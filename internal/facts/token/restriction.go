@@ -35,7 +35,7 @@ func (t *Token) Switches() []*Switch {
 }
 
 func (t *Token) switchesOf(stop Stop) []*ir.Variable {
-	if len(stop.Listed) > 0 || stop.Cap != nil || len(stop.Switches) == 0 || t.isMisconfiguration(stop) || t.countsSends(stop) ||
+	if len(stop.Listed) > 0 || stop.Cap != nil || len(stop.Switches) == 0 || t.isMisconfiguration(stop) || t.countsSends(stop) || t.endsByItself(stop) ||
 		slices.ContainsFunc(stop.Other, func(cond *ir.Value) bool { return cond.Data&ir.FromCall == 0 || cond.Any&ir.FromActor == 0 }) {
 		return nil
 	}
@@ -46,6 +46,14 @@ func (t *Token) switchesOf(stop Stop) []*ir.Variable {
 	return slices.DeleteFunc(variables, func(variable *ir.Variable) bool {
 		// Where another contract has a say too, the switch must be part of the same check, not only turn that check on.
 		return len(stop.Other) > 0 && !t.Mentions(stop.test, variable)
+	})
+}
+
+// endsByItself reports whether a stop lasts only until a transfer, such as the one that adds liquidity, sets a flag that no call can.
+func (t *Token) endsByItself(stop Stop) bool {
+	return slices.ContainsFunc(stop.Switches, func(cond *ir.Value) bool {
+		return cond.Op == ir.Not && cond.X.Op == ir.Load && len(t.Setters(cond.X.Var)) == 0 &&
+			slices.ContainsFunc(t.Writes(cond.X.Var), func(write *ir.Op) bool { return t.IsPath(write.Entry()) })
 	})
 }
 
@@ -116,7 +124,7 @@ func (t *Token) Limits() []*Limit {
 	return facts.Keep(t.Contract, key{}, func() (limits []*Limit) {
 		for _, kind := range Kinds {
 			for _, stop := range t.Trade(kind).Stops() {
-				if stop.Cap == nil || len(stop.Listed) > 0 || stop.Cap.Limit.Op == ir.Const && stop.Cap.Limit.Bits > 160 || t.isIncidental(stop) {
+				if stop.Cap == nil || len(stop.Listed) > 0 || t.isMisconfiguration(stop) || t.isIncidental(stop) {
 					continue
 				}
 				at := slices.IndexFunc(limits, func(l *Limit) bool { return l.Cap == *stop.Cap })
@@ -136,10 +144,10 @@ func (t *Token) isIncidental(stop Stop) bool {
 	if limit.Op == ir.Const && limit.Bits >= 64 && (t.Narrow(limit, int(limit.Bits)-1).IsZero() || t.Narrow(t.Binary(ir.Add, limit, t.True), int(limit.Bits)).IsZero()) {
 		return true
 	}
-	if t.isScale(limit) && limit.Op != ir.Const && !slices.Contains(t.Supply, limit.Var) {
+	if isVast(limit) || t.isScale(limit) && !slices.Contains(t.Supply, limit.Var) {
 		return true
 	}
-	if len(stop.Other) > 0 && !slices.ContainsFunc(t.Loads(limit), func(load *ir.Value) bool { return t.Mentions(stop.test, load.Var) }) {
+	if len(stop.Other) > 0 && !slices.ContainsFunc(t.DataLoads(limit), func(load *ir.Value) bool { return t.Mentions(stop.test, load.Var) }) {
 		return true // a size only leads to the check that fails
 	}
 	return slices.ContainsFunc(append(slices.Clip(stop.Other), limit), func(v *ir.Value) bool { return t.readsBalanceOf(v, t.Env(ir.Self)) })
@@ -158,7 +166,7 @@ func (t *Token) Controls(limit *Limit) (controls []Power) {
 		}
 	}
 	for _, variable := range variables {
-		if !t.isClock(variable) {
+		if !t.isClock(variable) && variable.Shape != ir.Account {
 			controls = append(controls, t.Setters(variable)...)
 		}
 	}

@@ -145,7 +145,7 @@ func (t *Token) clauses(cond *ir.Value) [][]*ir.Value {
 // classify files one condition of a stop. It returns false if the stop is then of no interest.
 func (tr *Trade) classify(stop *Stop, cond *ir.Value) bool {
 	t := tr.token
-	if t.isOverflowCheck(cond) && cond.Op == ir.Less == (cond.Op != ir.Not) && !t.Ordinary(cond).IsTrue() && t.IsLedgerValue(cond) {
+	if cond.Op == ir.Less && t.isOverflowCheck(cond) { // holds only on overflow
 		return false
 	}
 	if listings := t.Listings(cond); len(listings) > 0 {

@@ -29,8 +29,7 @@ func (t *Token) present() *world {
 }
 
 func (w *world) estimator() *estimator {
-	var e *estimator
-	e = newEstimator(func(v *ir.Value) (Range, bool) {
+	return newEstimator(func(v *ir.Value) (Range, bool) {
 		switch v.Op {
 		case ir.Timestamp, ir.BlockNumber:
 			return exactly(longAfter), true
@@ -40,14 +39,13 @@ func (w *world) estimator() *estimator {
 			value, ok := w.changed[v]
 			return value, ok
 		case ir.Load:
-			return w.load(v, e)
+			return w.load(v)
 		}
 		return Range{}, false
 	})
-	return e
 }
 
-func (w *world) load(v *ir.Value, e *estimator) (Range, bool) {
+func (w *world) load(v *ir.Value) (Range, bool) {
 	t := w.token
 	if value, ok := w.changed[v.X]; ok {
 		return value, true

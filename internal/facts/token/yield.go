@@ -9,6 +9,11 @@ import (
 
 // Reflection returns the write by which a transfer's fee moves the rate between shares and tokens, or nil.
 func (t *Token) Reflection() *ir.Op {
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, t.findReflection)
+}
+
+func (t *Token) findReflection() *ir.Op {
 	for _, scale := range t.multipliers() {
 		for _, kind := range Kinds {
 			trade := t.Trade(kind)
@@ -48,12 +53,19 @@ func (t *Token) multipliers() (variables []*ir.Variable) {
 func (t *Token) Rebases() (rebases []Power) {
 	for _, scale := range t.multipliers() {
 		for _, write := range t.Writes(scale) {
-			if t.Settled(write.Value) != t.Settled(write.Old) && !t.followsBalances(write) && !t.onlyInflates(write) && (t.IsPath(write.Entry()) || !t.IsInitializer(write)) && !t.onlyPassesThrough(write) && t.Access(write).Who != facts.Nobody {
+			if t.Settled(write.Value) != t.Settled(write.Old) && !t.followsBalances(write) && !t.onlyInflates(write) && !t.onlyReflects(write) && (t.IsPath(write.Entry()) || !t.IsInitializer(write)) && !t.onlyPassesThrough(write) && t.Access(write).Who != facts.Nobody {
 				rebases = append(rebases, Power{write, t.Access(write)})
 			}
 		}
 	}
 	return rebases
+}
+
+// onlyReflects reports whether a reflection token does its own bookkeeping: it retires shares or supply, or resets them with a balance.
+func (t *Token) onlyReflects(write *ir.Op) bool {
+	entry := write.Entry()
+	raises := func(other *ir.Op) bool { return other.Entry() == entry && other.Value.Bare().Op != ir.Sub }
+	return t.Reflection() != nil && (!slices.ContainsFunc(t.Writes(write.Place.Var), raises) || !t.IsPath(entry) && len(t.Changes(entry)) > 0)
 }
 
 // followsBalances reports whether a write to a scale only keeps step with a change to someone's balance.

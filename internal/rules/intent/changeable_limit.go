@@ -25,6 +25,9 @@ var changeableLimit = &rules.Rule{
 	Check: onTokens(checkChangeableLimit),
 }
 
+// workableShare is the least part of the supply that a cap can be and still let trades through.
+const workableShare = 1e-5
+
 func checkChangeableLimit(p pass) {
 	for _, limit := range p.Limits() {
 		if p.IsOnSellsAlone(limit) {
@@ -53,10 +56,10 @@ func (p pass) limitClaim(limit *token.Limit, name string) claim {
 	c.controls = slices.Insert(c.controls, 0, lowest)
 	c.can, c.extent = "change "+name, "it has a floor"
 	switch floor := p.Lowest(limit.Limit, lowest); {
-	case !p.HasFloor(lowest) || floor <= 1 && p.SupplyNow().Low > 0:
-		c.can, c.extent, c.severity = "lower "+name, "nothing keeps it from stopping trades", finding.Medium
-	case floor > 1 && p.quantity(floor) != "":
+	case floor >= p.SupplyNow().High*workableShare && p.quantity(floor) != "":
 		c.extent = "it cannot go below " + p.quantity(floor)
+	case !p.HasFloor(lowest) || floor > 0 && p.quantity(floor) != "":
+		c.can, c.extent, c.severity = "lower "+name, "nothing keeps it from stopping trades", finding.Medium
 	}
 	return c
 }
