@@ -22,7 +22,8 @@ func (c *Contract) Redemption(record *ir.Variable) ir.Site {
 		for _, entry := range c.Entries {
 			paid := slices.IndexFunc(entry.Ops, paysCaller)
 			for _, op := range entry.Ops {
-				if paid >= 0 && op.Kind == ir.Write && op.Place.HasKey(isActor) && (Decrease(op) != nil || op.Value.IsZero() && op.Place.Var.Shape == ir.Number) {
+				isAmount := op.Kind == ir.Write && op.Place.Var.Shape != ir.SignedNumber // not a correction
+				if paid >= 0 && isAmount && op.Place.HasKey(isActor) && (Decrease(op) != nil || op.Value.IsZero() && op.Place.Var.Shape == ir.Number) {
 					sites[op.Place.Var] = entry.Ops[paid].Site.OutsideLibraries()
 				}
 			}
@@ -57,7 +58,8 @@ func (c *Contract) Unbacked(credit *ir.Op) bool {
 		case ir.Invoke:
 			call := op.Call
 			return Pulls(call) && !c.takesAnyToken(entry) || call.Kind == ir.Delegate ||
-				op.Index < credit.Index && call.Kind == ir.Plain && call.Target.Data&(ir.FromInput|identities) == 0 && slices.ContainsFunc(call.Args, isCredited)
+				op.Index < credit.Index && call.Kind == ir.Plain && call.Target.Data&(ir.FromInput|identities) == 0 &&
+					slices.ContainsFunc(call.Args, isCredited)
 		}
 		return op.Kind == ir.Opaque && op.Unimplemented
 	})

@@ -39,7 +39,8 @@ func (c *Contract) Influence(variable *ir.Variable) *ir.Op {
 
 // NeverSet reports whether a state variable stays zero for good: nothing writes it, and no code is out of sight that could.
 func (c *Contract) NeverSet(variable *ir.Variable) bool {
-	if variable.Space != ir.Persistent || variable.Root().Site.Frame == nil || c.Constructor == nil || c.Constructor.Incomplete || c.hasUnseenWrites(variable) {
+	if variable.Space != ir.Persistent || variable.Root().Site.Frame == nil || c.Constructor == nil || c.Constructor.Incomplete ||
+		c.hasUnseenWrites(variable) {
 		return false
 	}
 	for part := variable; part != nil; part = part.Parent {

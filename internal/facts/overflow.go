@@ -32,7 +32,8 @@ func (g *gauge) reach(v *ir.Value) int {
 
 // restsOn reports whether a ceiling on v is no help: it grows with v, or is only on the cut or wrapped result that is in question.
 func (g *gauge) restsOn(c ceiling, v *ir.Value) bool {
-	if c.cut && g.op.Opcode == ir.Narrow || c.by != nil && g.contract.FindData(c.by, ir.FromInput, func(part *ir.Value) bool { return part == v }) != nil {
+	if c.cut && g.op.Opcode == ir.Narrow || c.by != nil &&
+		g.contract.FindData(c.by, ir.FromInput, func(part *ir.Value) bool { return part == v }) != nil {
 		return true
 	}
 	if c.kind == absolute || g.op.Kind != ir.Compute || g.op.Opcode != ir.Add && g.op.Opcode != ir.Mul {
@@ -118,7 +119,8 @@ func (g *gauge) overdraws(record, amount *ir.Value) bool {
 	if record.Op != ir.Load || record.Var.Depth == 0 || amount.Op != ir.Param {
 		return false
 	}
-	return g.weighed[weighing{record.Var, amount}] || record.Var.Depth == 2 && record.Var.Step == ir.Element && record.Keys()[1].Op == ir.Caller && Supplied(record.Keys()[0])
+	return g.weighed[weighing{record.Var, amount}] || record.Var.Depth == 2 && record.Var.Step == ir.Element && record.Keys()[1].Op == ir.Caller &&
+		Supplied(record.Keys()[0])
 }
 
 // isRepeatedDebit reports whether a loop as long as the caller likes takes the same amount from the same record in each round.
@@ -132,7 +134,10 @@ func (g *gauge) checkedForOneRound(record, amount *ir.Value) bool {
 	if amount.Op == ir.Const {
 		return !g.floored[record]
 	}
-	return !slices.ContainsFunc(g.ceilings[amount], func(c ceiling) bool { return c.by == record && (c.indirect || g.op.Block.Loop.Encloses(c.block)) })
+	return !slices.ContainsFunc(g.ceilings[amount], func(c ceiling) bool {
+		return c.by == record &&
+			(c.indirect || g.op.Block.Loop.Encloses(c.block))
+	})
 }
 
 // isTestedAtOnce spares the work of ranges where a checked library is used throughout, as it mostly is.
@@ -171,77 +176,4 @@ func (c *Contract) WrappingFactor(op *ir.Op) *ir.Op {
 		}
 	}
 	return nil
-}
-
-// Use is what becomes of a number.
-type Use struct {
-	// Tallied is a write that adds it to a record or takes it from one, and Stored any other write of it.
-	Tallied, Stored *ir.Op
-	// Paid is a call that sends that much ether or tokens.
-	Paid *ir.Op
-	// Tested is a check of it.
-	Tested *ir.Op
-}
-
-// UseOf returns the first uses of each kind that an operation's result has.
-func (c *Contract) UseOf(op *ir.Op) (use Use) {
-	clean := c.Walker() // of the values that are known not to carry it
-	defer clean.Done()
-	carriers := map[*ir.Value]bool{op.Value: true}
-	var carries func(v *ir.Value) bool
-	carries = func(v *ir.Value) bool {
-		if v == nil || v.ID < op.Value.ID || v.Data&op.Value.Data != op.Value.Data {
-			return false
-		}
-		if !carriers[v] && clean.First(v) && (v.Op != ir.Select && carries(v.X) || carries(v.Y) || carries(v.Z)) {
-			carriers[v] = true
-		}
-		return carriers[v]
-	}
-	first := func(slot **ir.Op, later *ir.Op, v *ir.Value) {
-		if *slot == nil && carries(v) {
-			*slot = later
-		}
-	}
-	for _, later := range op.Entry().Ops[op.Index+1:] {
-		switch later.Kind {
-		case ir.Write:
-			if Increase(later) != nil || Decrease(later) != nil {
-				first(&use.Tallied, later, later.Value)
-			} else {
-				first(&use.Stored, later, later.Value)
-			}
-		case ir.Fail, ir.Branch:
-			first(&use.Tested, later, later.Value)
-		case ir.Invoke:
-			if first(&use.Paid, later, later.Call.Ether); IsTokenMove(later.Call.Selector) && len(later.Call.Args) > 1 {
-				first(&use.Paid, later, later.Call.Args[len(later.Call.Args)-1])
-			}
-		}
-	}
-	return use
-}
-
-// UsesUnwrapped reports whether an argument that goes into an operation is also stored or sent by another way, so that the two can disagree.
-func (c *Contract) UsesUnwrapped(op *ir.Op) (used bool) {
-	inputs := map[*ir.Value]bool{}
-	c.WalkData(op.Value, func(v *ir.Value) bool {
-		inputs[inputKey(v)] = Supplied(v)
-		return v.Data&ir.FromInput != 0 && !Supplied(v) && v.Op != ir.Len
-	})
-	walker := c.Walker()
-	defer walker.Done()
-	look := func(v *ir.Value) bool {
-		used = used || Supplied(v) && inputs[inputKey(v)]
-		return !used && v != op.Value && v.Data&ir.FromInput != 0 && !Supplied(v) && v.Op != ir.Len
-	}
-	for _, other := range op.Entry().Ops {
-		switch other.Kind {
-		case ir.Write:
-			walker.Data(other.Value, look)
-		case ir.Invoke:
-			walker.Data(c.List(append([]*ir.Value{other.Call.Ether}, other.Call.Args...)...), look)
-		}
-	}
-	return used
 }

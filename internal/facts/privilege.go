@@ -69,7 +69,10 @@ func (c *Contract) IsMereTag(write *ir.Op) bool {
 	}
 	isRole := func(v *ir.Value) bool { return v.Op == ir.Load && v.Var == write.Place.Var && v.Keys()[0] == role }
 	return !slices.ContainsFunc(c.checkers()[write.Place.Var], func(entry *ir.Entry) bool {
-		return slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool { return block.Required && c.Find(block.Cond, ir.FromStorage, isRole) != nil })
+		return slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool {
+			return block.Required &&
+				c.Find(block.Cond, ir.FromStorage, isRole) != nil
+		})
 	})
 }
 
@@ -197,7 +200,8 @@ func (c *Contract) ExcludesOwner(entry *ir.Entry) *ir.Op {
 	for block := entry.Exit; block != nil; block = block.Parent {
 		if cond := block.Cond; cond != nil && cond.Op == ir.Not && cond.X.Op == ir.Equal && block.Test != nil {
 			owner := cond.X.Other(c.Env(ir.Caller))
-			if owner != nil && owner.Op == ir.Load && c.IsOwnerRecord(owner.Var) && (block.Test.Site.Frame.Modifier || !c.Administered()) && len(c.Reserved(owner.Var)) == 0 {
+			if owner != nil && owner.Op == ir.Load && c.IsOwnerRecord(owner.Var) && (block.Test.Site.Frame.Modifier || !c.Administered()) &&
+				len(c.Reserved(owner.Var)) == 0 {
 				return block.Test
 			}
 		}

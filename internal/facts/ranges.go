@@ -76,6 +76,8 @@ func (r *ranges) noteOp(op *ir.Op) {
 		r.limit(op.Y, ceiling{by: op.X, block: op.Block, kind: firm}, 0)
 	case op.Kind == ir.Compute && op.Checked:
 		r.tested[op.Value] = true
+	case op.Kind == ir.Compute && op.X.Op == ir.Mod && op.X.X.Op == ir.Mul:
+		r.tested[op.X.X] = true // mulmod recovers the high half of a product
 	case op.Kind == ir.Invoke:
 		call := op.Call
 		r.limit(call.Ether, exists, 0)

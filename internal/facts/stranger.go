@@ -51,7 +51,8 @@ func (s *stranger) canEnlist(write *ir.Op) bool {
 	if keys := write.Place.Keys(); len(keys) > 0 && keys[len(keys)-1].Data == ir.FromStorage && write.Value.Data&(ir.FromInput|identities) == 0 {
 		return false // it moves a member, as removal from an indexed set does
 	}
-	return !write.Value.IsZero() && !s.contract.IsMereTag(write) && s.live[write.Entry()][write.Block.Index] && !s.contract.Once(write) && s.contract.hiddenCheck(write) == nil
+	return !write.Value.IsZero() && !s.contract.IsMereTag(write) && s.live[write.Entry()][write.Block.Index] && !s.contract.Once(write) &&
+		s.contract.hiddenCheck(write) == nil
 }
 
 // suppose calls met with each authority that the supposition rules out.

@@ -55,10 +55,12 @@ contract Table {
 // shrinksBlindly recognises length-- in a function that never looks at the array or at any other state. Unlike pop, that wraps.
 func shrinksBlindly(p *rules.Pass, write *ir.Op) bool {
 	before := write.Entry().Ops[:write.Index]
-	if facts.Decrease(write) == nil || len(before) == 0 || before[len(before)-1].Kind != ir.Compute || before[len(before)-1].Checked || p.Compiler == 0 {
+	if facts.Decrease(write) == nil || len(before) == 0 || before[len(before)-1].Kind != ir.Compute || before[len(before)-1].Checked ||
+		p.Compiler == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(before, func(op *ir.Op) bool {
-		return (op.Kind == ir.Read || op.Kind == ir.Write) && op.Place != write.Place || (op.Kind == ir.Fail || op.Kind == ir.Branch) && p.Mentions(op.Value, write.Place.Var)
+		return (op.Kind == ir.Read || op.Kind == ir.Write) && op.Place != write.Place ||
+			(op.Kind == ir.Fail || op.Kind == ir.Branch) && p.Mentions(op.Value, write.Place.Var)
 	})
 }

@@ -34,7 +34,8 @@ contract Pay {
 				continue
 			}
 			from, to := op.Call.Args[0].Bare(), op.Call.Args[1].Bare()
-			if !facts.Supplied(from) || op.Call.Target.Op == ir.Self || !p.Open(op) || !p.Chooses(op, from) || p.Stake(op.Entry()).Proves || p.Consents(op.Entry(), from) {
+			if !facts.Supplied(from) || op.Call.Target.Op == ir.Self || !p.Open(op) || !p.Chooses(op, from) || p.Stake(op.Entry()).Proves ||
+				p.Consents(op.Entry(), from) {
 				continue
 			}
 			report := rules.Report{Message: fmt.Sprintf("Anyone can call %s and spend the tokens of %s, any account that has approved the contract",
@@ -62,6 +63,7 @@ func benefitsAnother(p *rules.Pass, pull *ir.Op, payer *ir.Value) bool {
 		return v.Bits == 160 && v != payer && v != pull.Call.Target && namesAccount(p, pull, v)
 	}
 	return slices.ContainsFunc(pull.Entry().Ops, func(op *ir.Op) bool {
-		return op.Kind == ir.Write && op.Place.HasKey(isOther) || op != pull && facts.Gravity(op) > facts.ChangesState && op.Call != nil && slices.ContainsFunc(op.Call.Args, isOther)
+		return op.Kind == ir.Write && op.Place.HasKey(isOther) ||
+			op != pull && facts.Gravity(op) > facts.ChangesState && op.Call != nil && slices.ContainsFunc(op.Call.Args, isOther)
 	})
 }

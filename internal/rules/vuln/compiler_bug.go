@@ -42,7 +42,8 @@ contract Table {
 			case e.Kind != syntax.CallExpr:
 			case isBuiltin(p.Info(e.X), "abi.encode") && slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool { return isGrid(arg) && isStored(p, arg) }):
 				fault = "Before 0.5.10, a stored array of fixed-size arrays is encoded wrongly"
-			case p.Newest < syntax.V(4, 5) && t.Kind == sema.Enum && p.Info(e.X).Type.Kind == sema.Meta && len(e.Args) == 1 && p.Info(e.Args[0]).Type.IsInteger():
+			case p.Newest < syntax.V(4, 5) && t.Kind == sema.Enum && p.Info(e.X).Type.Kind == sema.Meta && len(e.Args) == 1 &&
+				p.Info(e.Args[0]).Type.IsInteger():
 				fault = "Before 0.4.5, this conversion lets through numbers that the enum does not have"
 			}
 			if fault != "" {

@@ -72,7 +72,8 @@ func inSameExpression(product *ir.Op, quotient *ir.Value) *ir.Op {
 	const farthest = 16
 	whole, ops := product.Site.OutsideLibraries(), product.Entry().Ops
 	for _, op := range slices.Backward(ops[max(0, product.Index-farthest):product.Index]) {
-		if site := op.Site.OutsideLibraries(); op.Kind == ir.Compute && op.Value == quotient && site.Frame == whole.Frame && whole.Contains(site.Span) && site != whole {
+		if site := op.Site.OutsideLibraries(); op.Kind == ir.Compute && op.Value == quotient && site.Frame == whole.Frame &&
+			whole.Contains(site.Span) && site != whole {
 			return op
 		}
 	}

@@ -114,5 +114,6 @@ func installs(p *rules.Pass, write *ir.Op) bool {
 	if write.Value.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) != 0 && write.Value.Bits >= 160 && write.Place.Var.Shape != ir.Number {
 		return namesAccount(p, write, write.Value)
 	}
-	return !write.Value.IsZero() && write.Value.Data&(ir.FromCall|ir.FromTime|ir.FromBlockNumber) == 0 && write.Place.HasKey(func(key *ir.Value) bool { return key.Bits >= 160 && namesAccount(p, write, key) })
+	return !write.Value.IsZero() && write.Value.Data&(ir.FromCall|ir.FromTime|ir.FromBlockNumber) == 0 &&
+		write.Place.HasKey(func(key *ir.Value) bool { return key.Bits >= 160 && namesAccount(p, write, key) })
 }

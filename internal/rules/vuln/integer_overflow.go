@@ -91,7 +91,8 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		actor = "A privileged caller of "
 	case who == facts.Undetermined:
 		report.Confidence = finding.Low
-	case op.Opcode == ir.Add && use.Tested == nil && use.Paid == nil && use.Tallied != nil && use.Tallied.Place.Var.Depth > 1 && use.Tallied.Place.Keys()[0].Op == ir.Caller:
+	case op.Opcode == ir.Add && use.Tested == nil && use.Paid == nil && use.Tallied != nil && use.Tallied.Place.Var.Depth > 1 &&
+		use.Tallied.Place.Keys()[0].Op == ir.Caller:
 		// Callers can only spoil an allowance of their own.
 	case op.Opcode == ir.Mul && !p.UsesUnwrapped(op):
 	case effect != nil && (use.Tested != nil || op.Opcode == ir.Sub):
@@ -146,7 +147,8 @@ func wrappingPrice(p *rules.Pass, op *ir.Op) *rules.Report {
 	}
 	use := p.UseOf(op)
 	sells := use.Paid != nil && use.Paid.Call.Ether == op.Value
-	buys := op.Value.Data&ir.FromCallValue != 0 && use.Tallied != nil && op.Value.Other(p.Env(ir.CallValue)) != nil && use.Tallied.Value.Other(op.Value) != nil
+	buys := op.Value.Data&ir.FromCallValue != 0 && use.Tallied != nil && op.Value.Other(p.Env(ir.CallValue)) != nil &&
+		use.Tallied.Value.Other(op.Value) != nil
 	if !sells && !buys {
 		return nil
 	}

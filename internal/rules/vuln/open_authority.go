@@ -65,7 +65,8 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 		return false
 	}
 	if variable.Depth > 1 { // callers approve whom they like, and own what they create under a new number
-		if scope := write.Place.Keys()[0]; scope.Op == ir.Caller || scope.Data&ir.FromStorage != 0 && scope.Bits != 160 && p.Settled(scope).Op != ir.Const {
+		if scope := write.Place.Keys()[0]; scope.Op == ir.Caller ||
+			scope.Data&ir.FromStorage != 0 && scope.Bits != 160 && p.Settled(scope).Op != ir.Const {
 			return false
 		}
 	}
@@ -73,7 +74,8 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 		return false
 	}
 	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.
-	if stake := p.Stake(write.Entry()); stake.Gives() || stake.Proves || stake.Shows && variable.Shape == ir.Flag || variable.Depth == 0 && p.Resting(write.Place) != nil {
+	if stake := p.Stake(write.Entry()); stake.Gives() || stake.Proves || stake.Shows && variable.Shape == ir.Flag ||
+		variable.Depth == 0 && p.Resting(write.Place) != nil {
 		return false
 	}
 	// A list that only ever takes the caller's own name is a register of users.

@@ -35,7 +35,8 @@ var openBurn = &rules.Rule{
 		var reported *ir.Entry
 		for _, write := range p.Ops(ir.Write) {
 			amount := facts.Decrease(write)
-			if amount == nil || write.Place.Var.Step == ir.Length || write.Place.Any&ir.FromInput == 0 || write.Entry() == reported || write.Place.Any&ir.FromCaller != 0 ||
+			if amount == nil || write.Place.Var.Step == ir.Length || write.Place.Var.Shape == ir.SignedNumber || write.Place.Any&ir.FromInput == 0 ||
+				write.Entry() == reported || write.Place.Any&ir.FromCaller != 0 ||
 				amount.Data&ir.FromInput == 0 && amount != p.True || !p.Open(write) {
 				continue
 			}

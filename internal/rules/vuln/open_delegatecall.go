@@ -38,7 +38,8 @@ var openDelegatecall = &rules.Rule{
 }`,
 	Check: func(p *rules.Pass) {
 		for _, op := range p.Ops(ir.Invoke) {
-			if op.Call.Kind == ir.Delegate && facts.Supplied(op.Call.Target) && p.Open(op) && p.Chooses(op, op.Call.Target) && !p.Once(op) && !upgradesTo(p, op) {
+			if op.Call.Kind == ir.Delegate && facts.Supplied(op.Call.Target) && p.Open(op) && p.Chooses(op, op.Call.Target) && !p.Once(op) &&
+				!upgradesTo(p, op) {
 				reportOpen(p, op, rules.Report{Message: fmt.Sprintf("Anyone can call %s and have the contract run the code at %s as its own",
 					entryLabel(op), argumentLabel(p, op, op.Call.Target, "an address of their choice"))})
 			}
@@ -52,7 +53,8 @@ var openDelegatecall = &rules.Rule{
 				if !p.RunsAsDeployed(write) {
 					continue
 				}
-				report.Severity, report.Message = finding.Low, fmt.Sprintf("Deployment leaves %s open: its first caller chooses the contract's code", entryLabel(write))
+				report.Severity, report.Message = finding.Low, fmt.Sprintf("Deployment leaves %s open: its first caller chooses the contract's code",
+					entryLabel(write))
 			}
 			for _, call := range p.Delegations()[write.Place.Var] {
 				report.Related = append(report.Related, rules.Note{At: call.Site, Message: "that code runs here"})

@@ -59,7 +59,8 @@ func isUnrationed(p *rules.Pass, write *ir.Op, amount *ir.Value) bool {
 		return false
 	}
 	for guard := range facts.Conditions(write.Block) {
-		if guard.Cond.Any&(ir.FromStorage|ir.FromCall) != 0 && (guard.Cond.Op != ir.Less || guard.Cond.X.Op != ir.Add || guard.Cond.X.Other(guard.Cond.Y) == nil) {
+		if guard.Cond.Any&(ir.FromStorage|ir.FromCall) != 0 &&
+			(guard.Cond.Op != ir.Less || guard.Cond.X.Op != ir.Add || guard.Cond.X.Other(guard.Cond.Y) == nil) {
 			return false
 		}
 	}

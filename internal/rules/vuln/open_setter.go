@@ -82,10 +82,14 @@ func isOpenSetting(p *rules.Pass, write *ir.Op) bool {
 		write.Place.Any&^ir.FromInput != 0 || !p.Open(write) || p.Stake(entry) != (facts.Stake{}) {
 		return false
 	}
-	if !constant && !p.Chooses(write, write.Value) || write.Place.HasKey(func(key *ir.Value) bool { return key.Op != ir.Const && !p.Chooses(write, key) }) {
+	if !constant && !p.Chooses(write, write.Value) || write.Place.HasKey(func(key *ir.Value) bool {
+		return key.Op != ir.Const &&
+			!p.Chooses(write, key)
+	}) {
 		return false
 	}
-	if constant && !isUnconditional(write) || dependsOnOldValue(p, write) || variable.Depth > 0 && variable.Shape != ir.Flag && guardedWrite(p, variable) == nil {
+	if constant && !isUnconditional(write) || dependsOnOldValue(p, write) ||
+		variable.Depth > 0 && variable.Shape != ir.Flag && guardedWrite(p, variable) == nil {
 		return false
 	}
 	return p.Owned() && p.Influence(variable) != nil && !p.FirstCome(write) && !seizes(p, write) && !p.HoldsCode(variable)
@@ -108,7 +112,8 @@ func isUnconditional(write *ir.Op) bool {
 func dependsOnOldValue(p *rules.Pass, write *ir.Op) bool {
 	for guard := range facts.Guards(write.Block) {
 		cond := guard.Cond
-		if cond.Op == ir.Less && cond.Other(write.Old) != nil || write.Place.Var.Depth > 0 && write.Place.Var.Shape != ir.Flag && p.Mentions(cond, write.Place.Var) {
+		if cond.Op == ir.Less && cond.Other(write.Old) != nil ||
+			write.Place.Var.Depth > 0 && write.Place.Var.Shape != ir.Flag && p.Mentions(cond, write.Place.Var) {
 			return true
 		}
 	}

@@ -32,7 +32,8 @@ var openWithdrawal = &rules.Rule{
 		var reported *ir.Entry
 		for _, op := range p.Ops(ir.Invoke) {
 			out, ok := facts.OutflowOf(op)
-			if !ok || op.Entry() == reported || out.To.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(op) || !namesAccount(p, op, out.To) ||
+			if !ok || op.Entry() == reported || out.To.Data&(ir.FromCaller|ir.FromTxOrigin|ir.FromInput) == 0 || !p.Open(op) ||
+				!namesAccount(p, op, out.To) ||
 				op.Call.Data != nil || !p.Unearned(out) || !p.Keeps(out) || p.Once(op) {
 				continue
 			}
@@ -45,7 +46,8 @@ var openWithdrawal = &rules.Rule{
 			if op.Call.HasSelector && op.Call.Selector == facts.Approve {
 				verb = "be approved to spend"
 			}
-			reportOpen(p, op, rules.Report{Message: fmt.Sprintf("Anyone can call %s and %s the contract's %s, with nothing paid or owed", entryLabel(op), verb, asset)})
+			reportOpen(p, op, rules.Report{Message: fmt.Sprintf("Anyone can call %s and %s the contract's %s, with nothing paid or owed",
+				entryLabel(op), verb, asset)})
 		}
 	},
 }

@@ -67,8 +67,9 @@ contract Proxy {
 		for _, theirs := range code.StorageLayout() {
 			if theirs.Slot == pointer.Slot && theirs.Offset == int(pointer.Offset) && theirs.Name.Text != pointer.Name {
 				p.Report(rules.Report{
-					At:      pointer.Site,
-					Message: fmt.Sprintf("%s shares slot %s with %s of %s, so writing that replaces the proxy's code", pointer, pointer.Slot.Dec(), theirs.Name.Text, code.Name.Text),
+					At: pointer.Site,
+					Message: fmt.Sprintf("%s shares slot %s with %s of %s, so writing that replaces the proxy's code",
+						pointer, pointer.Slot.Dec(), theirs.Name.Text, code.Name.Text),
 					Related: []rules.Note{{At: declarationSite(theirs.Unit, theirs.Contract, "", theirs.Span), Message: "this is the same slot"}, runs},
 				})
 			}

@@ -52,8 +52,9 @@ contract Shop is Owned {
 					}
 					if user := userOf(heir, heir.Linearization[1:i+2], hidden); user != nil {
 						p.Report(rules.Report{
-							At:      p.Site(variable.Span),
-							Message: fmt.Sprintf("%s is a second variable: %s in %s still uses the one that %s declares", variable.Name.Text, user.Name.Text, user.Contract.Name.Text, base.Name.Text),
+							At: p.Site(variable.Span),
+							Message: fmt.Sprintf("%s is a second variable: %s in %s still uses the one that %s declares",
+								variable.Name.Text, user.Name.Text, user.Contract.Name.Text, base.Name.Text),
 							Related: []rules.Note{{At: declarationSite(base.Unit, base, "", hidden.Span), Message: "this one is hidden"}},
 						})
 					}

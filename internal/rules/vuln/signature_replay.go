@@ -76,7 +76,8 @@ var signatureReplay = &rules.Rule{
 
 func isInsidersOnly(p *rules.Pass, r facts.Recovery) bool {
 	access := p.Access(r.Use)
-	return access.Who == facts.Nobody || access.Who.Privileged() && !slices.ContainsFunc(access.Authorities, func(a facts.Authority) bool { return a.Via&ir.FromSigner != 0 })
+	return access.Who == facts.Nobody || access.Who.Privileged() &&
+		!slices.ContainsFunc(access.Authorities, func(a facts.Authority) bool { return a.Via&ir.FromSigner != 0 })
 }
 
 // isExpected reports whether a supplied hash is compared with another, or looked up in a record that the function does not itself keep.
@@ -118,6 +119,7 @@ func namesDomain(p *rules.Pass, digest *ir.Value) bool {
 	return digest.Any&(ir.FromSelf|ir.FromChainID) != 0 || p.Find(digest, ir.FromAnything, func(v *ir.Value) bool {
 		isTyped := v.Op == ir.Text && p.TextOf(v) == "\x19\x01" // EIP-712, whose domain comes next
 		isRawMessage := v.Op == ir.Hash && facts.Supplied(v.X) && v == digest
-		return isTyped || isRawMessage || v.Op == ir.Load && v.Var.Depth == 0 && v.Var.Shape != ir.Number || v.Op == ir.Result || v.Op == ir.Get && v.X.Op == ir.CallData
+		return isTyped || isRawMessage || v.Op == ir.Load && v.Var.Depth == 0 && v.Var.Shape != ir.Number || v.Op == ir.Result ||
+			v.Op == ir.Get && v.X.Op == ir.CallData
 	}) != nil
 }

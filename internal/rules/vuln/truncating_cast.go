@@ -45,8 +45,9 @@ var truncatingCast = &rules.Rule{
 				continue
 			}
 			p.Report(rules.Report{
-				At:      op.Site.OutsideLibraries(),
-				Message: fmt.Sprintf("%s records only the low %d bits of %s, but acts on all of it", entryLabel(op), op.Bits, argumentLabel(p, op, op.X, "this number")),
+				At: op.Site.OutsideLibraries(),
+				Message: fmt.Sprintf("%s records only the low %d bits of %s, but acts on all of it",
+					entryLabel(op), op.Bits, argumentLabel(p, op, op.X, "this number")),
 				Related: []rules.Note{{At: kept.Site, Message: "the cut number is recorded here"}, {At: whole.Site.OutsideLibraries(), Message: "the whole number is used here"}},
 			})
 		}

@@ -42,7 +42,8 @@ var txOrigin = &rules.Rule{
 			if first < 0 || slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return facts.Gravity(op) > 0 && p.Open(op) }) {
 				continue
 			}
-			if access := p.Access(entry.Ops[first]); access.Check != nil && slices.ContainsFunc(access.Authorities, byOrigin) && !pinsCaller(entry.Ops[first]) {
+			if access := p.Access(entry.Ops[first]); access.Check != nil && slices.ContainsFunc(access.Authorities, byOrigin) &&
+				!pinsCaller(entry.Ops[first]) {
 				p.Report(rules.Report{
 					At:      access.Check.Site.OutsideLibraries(),
 					Message: "This check passes for any contract that the authorised account calls, which can then use " + entryLabel(access.Check),

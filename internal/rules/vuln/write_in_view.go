@@ -31,7 +31,8 @@ contract Counter {
 		for _, write := range p.Ops(ir.Write) {
 			if entry := write.Entry(); entry.ReadOnly && entry != reported && write.Place.Var.Space == ir.Persistent && p.Compiler < int(syntax.V(5, 0)) {
 				reported = entry
-				p.Report(rules.Report{At: write.Site, Message: fmt.Sprintf("%s is declared to change nothing, but writes %s", entryLabel(write), write.Place.Var)})
+				p.Report(rules.Report{At: write.Site, Message: fmt.Sprintf("%s is declared to change nothing, but writes %s",
+					entryLabel(write), write.Place.Var)})
 			}
 		}
 	},

@@ -63,6 +63,12 @@ contract Token {
     function setLimit(uint whole) external onlyBoss { limit = whole * 1e18; }
     function unit(uint8 decimals) external pure returns (uint) { return 10 ** decimals; } // want medium "8 bits"
     function wideUnit(uint8 decimals) external pure returns (uint) { return 10 ** uint(decimals); }
+    function fullProduct(uint a, uint b) external {
+        uint low = a * b;
+        uint high = mulmod(a, b, uint(-1)) - low;
+        require(high == 0);
+        supply = supply.add(low).add(a);
+    }
     function deposit() external payable { balance[msg.sender] += msg.value; }
     function quote(uint amount) external view returns (uint) { return amount * price; }
 }
