@@ -40,12 +40,10 @@ func isBlockFact(v *ir.Value) bool { return v.X == nil && v.Data&blockFacts != 0
 // Rolls returns the operations that cut a foreseeable number down to a range, the constructor's too.
 func (c *Contract) Rolls() (rolls []*ir.Op) {
 	const widestDie = 64
-	for _, op := range c.WithConstructor(ir.Compute) {
+	rolls = FirstFew(c.WithConstructor(ir.Compute), func(op *ir.Op) bool {
 		cuts := op.Opcode == ir.Mod || (op.Opcode == ir.Narrow || op.Opcode == ir.BitAnd || op.Opcode == ir.Shr) && op.Value.Bits <= widestDie
-		if cuts && c.RollSource(op) != nil {
-			rolls = append(rolls, op)
-		}
-	}
+		return cuts && c.RollSource(op) != nil
+	})
 	computed := len(rolls)
 	for _, op := range c.WithConstructor(ir.Write) { // a hash that is converted straight to a small type
 		isKnown := func(roll *ir.Op) bool { return roll.Value == op.Value }

@@ -93,6 +93,7 @@ func (c *Contract) Flows(part, v *ir.Value) bool {
 func (c *Contract) DecidedPayout(v *ir.Value, after *ir.Op, orRequired bool) *ir.Op {
 	walker, found := c.Walker(), false
 	defer walker.Done()
+	searched := make([]bool, len(after.Entry().Blocks))
 	search := func(root *ir.Value) {
 		walker.All(root, func(inner *ir.Value) bool {
 			found = found || inner == v
@@ -105,7 +106,8 @@ func (c *Contract) DecidedPayout(v *ir.Value, after *ir.Op, orRequired bool) *ir
 		}
 		Operands(payout, search)
 		search(c.Route(payout.Block))
-		for block := payout.Block; orRequired && block != nil && block.Index > after.Block.Index; block = block.Parent {
+		for block := payout.Block; orRequired && block != nil && block.Index > after.Block.Index && !searched[block.Index]; block = block.Parent {
+			searched[block.Index] = true
 			search(block.Cond)
 		}
 		if found {
@@ -113,4 +115,43 @@ func (c *Contract) DecidedPayout(v *ir.Value, after *ir.Op, orRequired bool) *ir
 		}
 	}
 	return nil
+}
+
+// Tested returns all that the conditions of an entry point draw on, as a quick way to rule it out.
+func (c *Contract) Tested(entry *ir.Entry) ir.Origin {
+	type key struct{ *ir.Entry }
+	return Keep(c, key{entry}, func() (origins ir.Origin) {
+		for _, block := range entry.Blocks {
+			if block.Cond != nil {
+				origins |= block.Cond.Any
+			}
+		}
+		return origins
+	})
+}
+
+// Leads reports whether one operation can be followed by another. It costs only the distance between them.
+func Leads(from, to *ir.Op) bool {
+	if from.Index >= to.Index || from.Block.Index > to.Block.Index {
+		return false
+	}
+	first := from.Block.Index
+	reached := make([]bool, to.Block.Index-first+1)
+	reached[0] = true
+	for _, block := range from.Entry().Blocks[first+1 : to.Block.Index+1] {
+		reached[block.Index-first] = slices.ContainsFunc(block.Preds, func(pred *ir.Block) bool { return pred.Index >= first && reached[pred.Index-first] })
+	}
+	return reached[len(reached)-1]
+}
+
+// FirstFew keeps the operations that match, up to a number for each entry point. It bounds work that costs
+// a pass over the entry point for each, where one finding stands for them all.
+func FirstFew(ops []*ir.Op, matches func(*ir.Op) bool) (few []*ir.Op) {
+	const most = 32
+	for _, op := range ops {
+		if (len(few) < most || few[len(few)-most].Entry() != op.Entry()) && matches(op) {
+			few = append(few, op)
+		}
+	}
+	return few
 }

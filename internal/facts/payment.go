@@ -71,13 +71,16 @@ func (c *Contract) MustSucceed(op *ir.Op) bool {
 	if success == nil {
 		return true
 	}
-	failed := c.Suppose(ir.FromCall, func(v *ir.Value) *ir.Value {
-		if v == success {
-			return c.False
+	type key struct{ *ir.Entry }
+	return Keep(c, key{op.Entry()}, func() map[*ir.Value]bool {
+		required := map[*ir.Value]bool{}
+		for _, block := range op.Entry().Blocks {
+			if block.Required && block.Cond.Any&ir.FromCall != 0 {
+				ir.Literals(block.Cond, true, func(atom *ir.Value, holds bool) { required[atom] = holds })
+			}
 		}
-		return nil
-	})
-	return !failed.Live(op.Entry())[op.Block.Index]
+		return required
+	})[success]
 }
 
 func isPayment(op *ir.Op) bool {

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/ir"
@@ -13,12 +14,13 @@ type Callout struct {
 	// Pending is the writes that are still to come, locks and refunds after a failure aside.
 	Pending []*ir.Op
 
-	contract  *Contract
-	later     func(*ir.Op) bool
-	meanwhile *ir.Supposition
-	live      map[*ir.Entry][]bool
-	earlier   []bool
-	rechecked []*ir.Variable
+	contract        *Contract
+	later           func(*ir.Op) bool
+	meanwhile       *ir.Supposition
+	locks           *ir.Value // a list of the locks held, each a list of its place and its content
+	live            map[*ir.Entry][]bool
+	earlier, failed []bool // by block: it can come before the call; it runs only if the call fails
+	rechecked       []*ir.Variable
 	// accomplice is the same call, seen by another account of the callee's. It has itself for its own.
 	accomplice *Callout
 }
@@ -71,12 +73,16 @@ func (k *Callout) onlyOnFailure(op *ir.Op) bool {
 	if k.Call.Success == nil {
 		return false
 	}
-	for guard := range Guards(op.Block) {
-		if guard.Cond == k.Call.Success || guard.Block.Index <= k.Block.Index {
-			return guard.Cond == k.Call.Success && !guard.Holds
+	if k.failed == nil {
+		k.failed = make([]bool, len(k.Entry().Blocks))
+		for _, block := range k.Entry().Blocks[k.Block.Index+1:] {
+			failed := &k.failed[block.Index]
+			if *failed = k.failed[block.Parent.Index]; block.Cond != nil && block.Cond.Any&ir.FromCall != 0 {
+				ir.Literals(block.Cond, true, func(atom *ir.Value, holds bool) { *failed = *failed || atom == k.Call.Success && !holds })
+			}
 		}
 	}
-	return false
+	return k.failed[op.Block.Index]
 }
 
 // follows reports whether the call can come after an operation.
@@ -112,6 +118,41 @@ func (k *Callout) Admits(op *ir.Op) bool {
 	return k.contract.servesUsers(op) && k.passable(op.Entry())[op.Block.Index]
 }
 
+// rivals returns the first writes to a variable that users can make in spite of the locks that are held at the call.
+// Calls that hold the same locks share the answer, so a contract of many locked functions costs one pass over them.
+func (k *Callout) rivals(variable *ir.Variable) []*ir.Op {
+	const most = 64
+	c := k.contract
+	type key struct {
+		*ir.Variable
+		locks *ir.Value
+	}
+	k.suppose()
+	return Keep(c, key{variable, k.locks}, func() (rivals []*ir.Op) {
+		held := map[*ir.Value]*ir.Value{}
+		for _, lock := range k.locks.Items() {
+			held[lock.X] = lock.Y.X
+		}
+		locked := c.Suppose(ir.FromStorage, func(v *ir.Value) *ir.Value {
+			if v.Op == ir.Load {
+				return held[v.X]
+			}
+			return nil
+		})
+		var entry *ir.Entry
+		var live []bool
+		for _, write := range c.Writes(variable) {
+			if write.Entry() != entry {
+				entry, live = write.Entry(), locked.Live(write.Entry())
+			}
+			if live[write.Block.Index] && len(rivals) < most && c.servesUsers(write) {
+				rivals = append(rivals, write)
+			}
+		}
+		return rivals
+	})
+}
+
 // callerFor returns the call as seen by whoever is best placed to profit from a stale place.
 func (k *Callout) callerFor(place *ir.Value) *Callout {
 	if place.Var.Depth > 0 {
@@ -145,10 +186,7 @@ func (k *Callout) ViewOf(variable *ir.Variable) (view *ir.Entry) {
 }
 
 func (k *Callout) passable(entry *ir.Entry) []bool {
-	if k.live == nil {
-		k.live, k.meanwhile = map[*ir.Entry][]bool{}, k.supposeState()
-	}
-	if k.live[entry] == nil {
+	if k.suppose(); k.live[entry] == nil {
 		k.live[entry] = k.meanwhile.Live(entry)
 		// A counter that is compared with its value from before the call shuts out all that changes it.
 		if slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool { return slices.Contains(k.rechecked, cell.Place.Var) }) {
@@ -158,9 +196,24 @@ func (k *Callout) passable(entry *ir.Entry) []bool {
 	return k.live[entry]
 }
 
-func (k *Callout) supposeState() *ir.Supposition {
+// suppose sets up, once, the state in which a call back finds the contract.
+func (k *Callout) suppose() {
+	if k.live != nil {
+		return
+	}
 	c, state := k.contract, k.knownState()
-	return c.Suppose(ir.FromStorage|ir.FromCaller|ir.FromTime|ir.FromBlockNumber, func(v *ir.Value) *ir.Value {
+	var locks []*ir.Value
+	for place, content := range state {
+		if content.Op == ir.Const && c.Resting(place) != nil && c.Resting(place) != content {
+			locks = append(locks, place)
+		}
+	}
+	slices.SortFunc(locks, func(a, b *ir.Value) int { return cmp.Compare(a.ID, b.ID) })
+	for i, place := range locks {
+		locks[i] = c.List(place, state[place])
+	}
+	k.live, k.locks = map[*ir.Entry][]bool{}, c.List(locks...)
+	k.meanwhile = c.Suppose(ir.FromStorage|ir.FromCaller|ir.FromTime|ir.FromBlockNumber, func(v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.Load && k.accomplice == k && v.Any&ir.FromCaller != 0:
 			return nil

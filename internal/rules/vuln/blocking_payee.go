@@ -52,12 +52,13 @@ contract Auction {
 }
 
 func checkBlockingPayee(p *rules.Pass) {
-	for _, op := range p.Ops(ir.Invoke) {
-		if op.Call.Kind != ir.Plain || op.Call.Ether.IsZero() || op.Call.HasSelector {
-			continue
-		}
+	mustPayOutsider := func(op *ir.Op) bool {
+		call := op.Call
+		return call.Kind == ir.Plain && !call.Ether.IsZero() && !call.HasSelector && p.EnrolledIn(call.Target) != nil && p.MustSucceed(op)
+	}
+	for _, op := range facts.FirstFew(p.Ops(ir.Invoke), mustPayOutsider) {
 		payee := p.EnrolledIn(op.Call.Target)
-		if payee == nil || isCheckedToBeCaller(p, op, payee) {
+		if isCheckedToBeCaller(p, op, payee) {
 			continue
 		}
 		enrolment, message := p.Enrolment(payee.Var), ""
@@ -67,7 +68,7 @@ func checkBlockingPayee(p *rules.Pass) {
 		case replacement != nil:
 			enrolment, message = replacement, "%s must pay %v before replacing it, so a contract that refuses ether can never be replaced"
 		}
-		if message != "" && p.ContractsCanReach(enrolment) && p.MustSucceed(op) {
+		if message != "" && p.ContractsCanReach(enrolment) {
 			p.Report(rules.Report{
 				At: op.Site.OutsideLibraries(), Message: fmt.Sprintf(message, entryLabel(op), payee.Var),
 				Related: []rules.Note{evidence(enrolment, "an outsider becomes a payee here")},

@@ -141,3 +141,11 @@ func (h worstHazard) describe(who string) rules.Report {
 	report.Message = fmt.Sprintf("During %s in %s, %s can %s", callLabel(h.call.Call), entryLabel(h.call.Op), who, outcome)
 	return report
 }
+
+// paymentsTesting returns the first payments of each entry point whose conditions draw on some of the origins.
+func paymentsTesting(p *rules.Pass, origins ir.Origin) []*ir.Op {
+	return facts.FirstFew(p.Ops(ir.Invoke), func(op *ir.Op) bool {
+		_, pays := facts.PaymentOf(op)
+		return pays && p.Tested(op.Entry())&origins != 0
+	})
+}

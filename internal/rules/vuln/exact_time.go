@@ -48,10 +48,7 @@ contract Jackpot {
 }
 
 func checkExactTime(p *rules.Pass) {
-	for _, op := range p.Ops(ir.Compute) {
-		if op.Opcode != ir.Mod || !isClockDigits(p, op) {
-			continue
-		}
+	for _, op := range facts.FirstFew(p.Ops(ir.Compute), func(op *ir.Op) bool { return op.Opcode == ir.Mod && isClockDigits(p, op) }) {
 		if payout := p.DecidedPayout(op.Value, op, true); payout != nil {
 			p.Report(rules.Report{
 				At:      op.Site.OutsideLibraries(),
@@ -60,10 +57,7 @@ func checkExactTime(p *rules.Pass) {
 			})
 		}
 	}
-	for _, op := range p.Ops(ir.Invoke) {
-		if _, pays := facts.PaymentOf(op); !pays {
-			continue
-		}
+	for _, op := range paymentsTesting(p, ir.FromTime) {
 		for guard := range facts.Guards(op.Block) {
 			if cond := guard.Cond; guard.Holds && cond.Op == ir.Equal && guard.Block.Test != nil && isAppointment(p, cond) {
 				p.Report(rules.Report{

@@ -60,24 +60,23 @@ contract Countdown {
 }
 
 func checkLastMoveTimer(p *rules.Pass) {
-	for _, op := range p.Ops(ir.Invoke) {
-		payment, pays := facts.PaymentOf(op)
-		if !pays || payment.From != nil {
+	for _, op := range paymentsTesting(p, ir.FromTime) {
+		payment, _ := facts.PaymentOf(op)
+		leader := leaderPaidBy(p, op, payment.To)
+		if leader == nil || payment.From != nil {
 			continue
 		}
 		for guard := range facts.Guards(op.Block) {
 			if guard.Cond.Op != ir.Less || guard.Cond.Any&ir.FromTime == 0 || guard.Block.Test == nil {
 				continue
 			}
-			if leader := leaderPaidBy(p, op, payment.To); leader != nil {
-				if restart := restartOf(p, guard.Cond, leader); restart != nil {
-					p.Report(rules.Report{
-						At: guard.Block.Test.Site.OutsideLibraries(),
-						Message: fmt.Sprintf("%v is paid when the timer in %v runs out, and a block's maker can keep others from restarting it",
-							leader.Place.Var, restart.Place.Var),
-						Related: []rules.Note{evidence(restart, "each move restarts the timer here"), evidence(op, "paid here")},
-					})
-				}
+			if restart := restartOf(p, guard.Cond, leader); restart != nil {
+				p.Report(rules.Report{
+					At: guard.Block.Test.Site.OutsideLibraries(),
+					Message: fmt.Sprintf("%v is paid when the timer in %v runs out, and a block's maker can keep others from restarting it",
+						leader.Place.Var, restart.Place.Var),
+					Related: []rules.Note{evidence(restart, "each move restarts the timer here"), evidence(op, "paid here")},
+				})
 			}
 		}
 	}

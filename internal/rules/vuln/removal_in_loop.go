@@ -87,13 +87,12 @@ func indexInto(loop facts.LoopBody, list *ir.Value) *ir.Value {
 
 // stepsOn reports whether the index goes up by one after a removal, and nothing takes that back.
 func stepsOn(p *rules.Pass, loop facts.LoopBody, removal *ir.Op, index *ir.Value) (steps bool) {
-	later := removal.Later()
 	for _, op := range loop.Ops {
 		switch {
 		case op.Kind != ir.Compute || op.Y != p.True:
 		case op.Opcode == ir.Sub && op.X == index:
 			return false
-		case op.Opcode == ir.Add && op.X == index && op.Block.Loop == loop.Loop && later(op):
+		case op.Opcode == ir.Add && op.X == index && op.Block.Loop == loop.Loop && facts.Leads(removal, op):
 			steps = true
 		}
 	}
@@ -103,7 +102,10 @@ func stepsOn(p *rules.Pass, loop facts.LoopBody, removal *ir.Op, index *ir.Value
 // seeksOneItem reports whether the removal is of the item that equals a given one, after which nothing is left to find.
 func seeksOneItem(removal *ir.Op, loop facts.LoopBody) bool {
 	for guard := range facts.Guards(removal.Block) {
-		if cond := guard.Cond; loop.Encloses(guard.Block) && guard.Holds && cond.Op == ir.Equal && cond.Any&ir.FromLoop != 0 && cond.Y.Op != ir.Const {
+		if !loop.Encloses(guard.Block) {
+			break
+		}
+		if cond := guard.Cond; guard.Holds && cond.Op == ir.Equal && cond.Any&ir.FromLoop != 0 && cond.Y.Op != ir.Const {
 			return true
 		}
 	}

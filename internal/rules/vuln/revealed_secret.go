@@ -60,9 +60,9 @@ contract Riddle {
 }
 
 func checkRevealedSecret(p *rules.Pass) {
-	for _, op := range p.Ops(ir.Invoke) {
-		payment, pays := facts.PaymentOf(op)
-		if !pays || payment.From != nil {
+	for _, op := range paymentsTesting(p, ir.FromHash|ir.FromStorage) {
+		payment, _ := facts.PaymentOf(op)
+		if payment.From != nil {
 			continue
 		}
 		if payment.To.Op == ir.Caller || payment.To.Op == ir.Param {

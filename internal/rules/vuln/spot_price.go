@@ -53,9 +53,9 @@ contract Lender {
 
 func checkSpotPrice(p *rules.Pass) {
 	var found tally
-	for _, op := range p.Ops(ir.Invoke) {
-		results := op.Call.Results
-		if len(results) == 0 || !facts.IsSpotQuote(results[0]) || op.Entry().ReadOnly || facts.MovesOwnToken(op.Entry()) || p.TradesOnPool(op.Entry()) {
+	isQuote := func(op *ir.Op) bool { return len(op.Call.Results) > 0 && facts.IsSpotQuote(op.Call.Results[0]) }
+	for _, op := range facts.FirstFew(p.Ops(ir.Invoke), isQuote) {
+		if op.Entry().ReadOnly || facts.MovesOwnToken(op.Entry()) || p.TradesOnPool(op.Entry()) {
 			continue
 		}
 		use := pricedByQuote(p, op)
