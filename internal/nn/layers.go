@@ -29,7 +29,7 @@ func (l Linear) Params() []*Param { return []*Param{l.Weight, l.Bias} }
 
 // Forward applies the layer to each row.
 func (l Linear) Forward(p *Pass, x *Tensor) *Tensor {
-	if p.calibrating {
+	if p.calibrating && !x.sparse {
 		l.Weight.calibrate(p, x.Matrix)
 	}
 	y := p.matrix(x.Rows, l.Weight.Rows)
@@ -68,10 +68,12 @@ func (l Linear) ForwardGELU(p *Pass, x *Tensor) *Tensor {
 		y = p.matrix(z.Rows, z.Cols)
 	}
 	kernel.GELU(y.Data, z.Data)
-	return p.result(y, z.tracked, func(d mat.Matrix) {
+	out := p.result(y, z.tracked, func(d mat.Matrix) {
 		kernel.GELUGrad(d.Data, z.Data)
 		p.give(z, d)
 	})
+	out.sparse = true
+	return out
 }
 
 // LayerNorm brings each row to mean 0 and variance 1, then applies a gain and a bias.

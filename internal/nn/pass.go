@@ -77,6 +77,7 @@ func (p *Pass) Grad(w *Param) mat.Matrix {
 type Tensor struct {
 	mat.Matrix
 	tracked bool       // whether a trained parameter lies behind it
+	sparse  bool       // its large columns change from token to token, so one text cannot calibrate for them
 	grad    mat.Matrix // no Data until a later layer has given one
 }
 
