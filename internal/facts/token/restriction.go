@@ -124,7 +124,7 @@ func (t *Token) Limits() []*Limit {
 	return facts.Keep(t.Contract, key{}, func() (limits []*Limit) {
 		for _, kind := range Kinds {
 			for _, stop := range t.Trade(kind).Stops() {
-				if stop.Cap == nil || len(stop.Listed) > 0 || t.isMisconfiguration(stop) || t.isIncidental(stop) {
+				if stop.Cap == nil || stop.Cap.OnSender || len(stop.Listed) > 0 || t.isMisconfiguration(stop) || t.isIncidental(stop) {
 					continue
 				}
 				at := slices.IndexFunc(limits, func(l *Limit) bool { return l.Cap == *stop.Cap })

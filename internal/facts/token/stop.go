@@ -26,8 +26,8 @@ type Stop struct {
 // Cap is a limit on size.
 type Cap struct {
 	Limit *ir.Value
-	// OnWallet says that it limits what the recipient then holds.
-	OnWallet bool
+	// OnWallet says that it limits what the recipient then holds, and OnSender what the sender holds, whatever is sent.
+	OnWallet, OnSender bool
 }
 
 // IsGeneral reports whether the stop applies to every ordinary holder, whatever the amount.
@@ -165,7 +165,7 @@ func (tr *Trade) classify(stop *Stop, cond *ir.Value) bool {
 	case tr.lacksFunds(cond), cond.Data&ir.FromInput != 0: // the second is a check of the call's encoding
 		return false
 	case size != nil && tr.isSize(size) && !hasAmount(limit):
-		stop.Cap = &Cap{limit, t.readsBalanceOf(size, tr.To)}
+		stop.Cap = &Cap{limit, t.readsBalanceOf(size, tr.To), !hasAmount(size) && t.readsBalanceOf(size, tr.From)}
 	case size != nil && hasAmount(limit) && (t.readsBalanceOf(size, tr.From) || tr.isSize(limit) && stop.Cap == nil && size.Op != ir.Const && cond.Op == ir.Not):
 		// Enough funds, or a size that an earlier limit let through.
 	case cond.Any&(ir.FromActor|ir.FromQuantity|ir.FromCall|ir.FromBalance|ir.FromUnknown|ir.FromGas|ir.FromLoop) != 0,

@@ -96,6 +96,13 @@ func (t *Token) readLedger() {
 			t.Allowances = add(t.Allowances, load.Var)
 		}
 	}
+	if approve := t.Entry(facts.Approve); approve != nil && len(t.Allowances) == 0 { // some tokens have no getter for them
+		for _, cell := range approve.Final {
+			if cell.Place.Var.Depth == 2 && cell.Place.Keys()[0].Op == ir.Caller {
+				t.Allowances = add(t.Allowances, cell.Place.Var)
+			}
+		}
+	}
 	t.onPath = map[ir.Spot]bool{}
 	for _, entry := range t.Paths() {
 		for _, op := range entry.Ops {

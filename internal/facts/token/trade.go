@@ -83,6 +83,10 @@ func (tr *Trade) replace(v *ir.Value) *ir.Value {
 		if isActor(v.X) && tr.Kind != probe {
 			return t.Bool(v.X == tr.cast.market || v.X == tr.cast.router)
 		}
+	case ir.Hash:
+		if v.X == t.False || v.X == t.True { // of the code that CodeSize has just said there is, or is not
+			return v.X
+		}
 	case ir.Equal:
 		return tr.compare(v)
 	case ir.Load:
@@ -118,8 +122,8 @@ func (tr *Trade) compare(v *ir.Value) *ir.Value {
 	}
 	switch {
 	case !isActor(actor):
-		// By the time that holders trade, the transfer that added liquidity has been remembered.
-		if tr.Kind != probe && v.Y.IsZero() && slices.Contains(t.markets().remembered, v.X) {
+		// By the time that holders trade, the pair exists and the transfer that added liquidity has been remembered.
+		if tr.Kind != probe && v.Y.IsZero() && (slices.Contains(t.markets().remembered, v.X) || v.X.Op == ir.Result && v.X.Source.Call.Selector == facts.GetPair) {
 			return t.False
 		}
 		return nil

@@ -17,6 +17,7 @@ const (
 	SellsChoked                    // a cap lets through next to nothing, or is worked in secret
 	SellsCounted                   // each holder may send only so many times
 	SellsTaxedAway                 //
+	HoldersFrozen                  // whoever holds enough cannot send
 	TradersListed                  // trading puts one on the blocklist
 	ApprovalsFail                  // a holder cannot approve a router
 )
@@ -49,7 +50,7 @@ func (t *Token) Traps() []Trap {
 				traps = append(traps, Trap{Kind: SellsTaxedAway, At: t.Trade(Sell).creditSite()})
 			}
 		}
-		return slices.Concat(traps, t.listingTraps(), t.approvalTraps())
+		return slices.Concat(traps, t.listingTraps(), t.approvalTraps(), t.overflowTraps())
 	})
 }
 
@@ -62,6 +63,10 @@ func (t *Token) fallsByItself(trade *Trade) bool {
 
 func (t *Token) trapIn(stop Stop) (Trap, bool) {
 	trap := Trap{At: stop.At.Site}
+	if t.freezesHolders(stop) {
+		trap.Kind, trap.Controls = HoldersFrozen, t.Controls(&Limit{Cap: *stop.Cap, Stop: stop})
+		return trap, true
+	}
 	if len(stop.Listed) > 0 || len(stop.Other) > 0 || t.isMisconfiguration(stop) || stop.Cap != nil && t.isIncidental(stop) {
 		return trap, false
 	}
@@ -97,6 +102,14 @@ func (t *Token) trapIn(stop Stop) (Trap, bool) {
 		return slices.ContainsFunc(t.Loads(cond), func(load *ir.Value) bool { return len(t.Writes(load.Var)) > 0 && !t.markets().has(load) })
 	})
 	return trap, !opens && holdsNow
+}
+
+// freezesHolders reports whether a stop takes those who hold enough, whatever they send.
+func (t *Token) freezesHolders(stop Stop) bool {
+	return stop.Cap != nil && stop.Cap.OnSender && len(stop.Listed)+len(stop.Switches) == 0 && stop.Cap.Limit.Any&ir.FromActor == 0 && !t.isScale(stop.Cap.Limit) &&
+		!isVast(stop.Cap.Limit) && !slices.ContainsFunc(stop.Other, func(cond *ir.Value) bool {
+		return cond.Any&(ir.FromActor|ir.FromQuantity) == 0 || cond.Any&ir.FromCall != 0
+	})
 }
 
 // stopsBuysToo reports whether buys fail in the same circumstances as a sell does.
@@ -161,51 +174,4 @@ func (t *Token) isCountedIn(listings []*ir.Value) bool {
 		return len(writes) > 0 && !slices.ContainsFunc(writes, func(write *ir.Op) bool { return facts.Increase(write) != t.True }) &&
 			listing.Var.Step != ir.Length && len(listing.Var.Parent.Children()) == 1
 	})
-}
-
-// listingTraps finds a blocklist that traders land on at any time, not only in the first blocks.
-func (t *Token) listingTraps() (traps []Trap) {
-	for _, list := range t.Blocklists() {
-		for _, write := range list.Automatic {
-			for _, kind := range [...]Kind{Buy, Sell} {
-				trade := t.Trade(kind)
-				if write.Entry() != trade.Entry || !list.Applies[Sell] || !trade.Of(write.Place).HasKey(func(key *ir.Value) bool { return key == t.cast().holder }) {
-					continue
-				}
-				if slices.ContainsFunc(t.clauses(t.Ordinary(trade.Of(t.Route(write.Block)))), holdsAtAnyTime) {
-					traps = append(traps, Trap{Kind: TradersListed, At: write.Site})
-				}
-			}
-		}
-	}
-	return traps
-}
-
-// holdsAtAnyTime reports whether conditions are about the trade alone, and not about when it happens.
-func holdsAtAnyTime(clause []*ir.Value) bool {
-	return !slices.ContainsFunc(clause, func(cond *ir.Value) bool {
-		return cond.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) != 0 || cond.Any&(ir.FromActor|ir.FromQuantity) == 0
-	})
-}
-
-// approvalTraps finds an approve that fails for ordinary holders and not for insiders, where transfers have no such check.
-func (t *Token) approvalTraps() (traps []Trap) {
-	entry := working(t.Contract, facts.Approve, 2)
-	if entry == nil {
-		return nil
-	}
-	cast := t.cast()
-	approval := &Trade{Kind: Send, Entry: entry, From: cast.holder, To: cast.router, token: t, cast: cast, caller: cast.holder}
-	approval.Supposition = t.Suppose(ir.FromAnything, func(v *ir.Value) *ir.Value {
-		if v.Op == ir.Load && t.IsAllowance(v.Var) {
-			return t.False
-		}
-		return approval.replace(v)
-	})
-	for _, stop := range approval.Stops() {
-		if stop.At.Kind == ir.Fail && len(stop.Listed)+len(stop.Other) == 0 && len(stop.Exempt) > 0 && !t.stopsBuysToo(stop) && (stop.Cap != nil || len(stop.Switches) == 0) {
-			traps = append(traps, Trap{Kind: ApprovalsFail, At: stop.At.Site})
-		}
-	}
-	return traps
 }

@@ -35,6 +35,22 @@ contract ListsEveryBuyer is Base {
     }
 }
 
+contract FreezesWhoeverBoughtEnough is Base {
+    function check(address from, address, uint256) internal override returns (uint256) {
+        if (from != boss && from != pool) require(balanceOf[from] < 1e20); // want high "buys enough"
+    }
+}
+
+contract ByOverflow is Base {
+    uint256 lever;
+    mapping(address => uint256) bought;
+    function f(uint256 x) external inner { lever = x; } // want high "stop sells"
+    function check(address from, address to, uint256 amount) internal override returns (uint256) {
+        if (from == pool) bought[to] = amount;
+        else require(bought[from] + lever >= 0);
+    }
+}
+
 contract PausesEverything is Base {
     bool paused;
     function f(bool x) external inner { paused = x; }

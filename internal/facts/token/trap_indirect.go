@@ -1,0 +1,86 @@
+package token
+
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/ir"
+)
+
+// These traps are in no check that a sell meets.
+
+// listingTraps finds a blocklist that traders land on at any time, not only in the first blocks.
+func (t *Token) listingTraps() (traps []Trap) {
+	for _, list := range t.Blocklists() {
+		for _, write := range list.Automatic {
+			for _, kind := range [...]Kind{Buy, Sell} {
+				trade := t.Trade(kind)
+				if write.Entry() != trade.Entry || !list.Applies[Sell] || !trade.Of(write.Place).HasKey(func(key *ir.Value) bool { return key == t.cast().holder }) {
+					continue
+				}
+				if slices.ContainsFunc(t.clauses(t.Ordinary(trade.Of(t.Route(write.Block)))), holdsAtAnyTime) {
+					traps = append(traps, Trap{Kind: TradersListed, At: write.Site})
+				}
+			}
+		}
+	}
+	return traps
+}
+
+// holdsAtAnyTime reports whether conditions are about the trade alone, and not about when it happens.
+func holdsAtAnyTime(clause []*ir.Value) bool {
+	return !slices.ContainsFunc(clause, func(cond *ir.Value) bool {
+		return cond.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) != 0 || cond.Any&(ir.FromActor|ir.FromQuantity) == 0
+	})
+}
+
+// approvalTraps finds an approve that fails for ordinary holders and not for insiders, where transfers have no such check.
+func (t *Token) approvalTraps() (traps []Trap) {
+	entry := working(t.Contract, facts.Approve, 2)
+	if entry == nil {
+		return nil
+	}
+	cast := t.cast()
+	approval := &Trade{Kind: Send, Entry: entry, From: cast.holder, To: cast.router, token: t, cast: cast, caller: cast.holder}
+	approval.Supposition = t.Suppose(ir.FromAnything, func(v *ir.Value) *ir.Value {
+		if v.Op == ir.Load && t.IsAllowance(v.Var) {
+			return t.False
+		}
+		return approval.replace(v)
+	})
+	for _, stop := range approval.Stops() {
+		if stop.At.Kind == ir.Fail && len(stop.Listed)+len(stop.Other) == 0 && len(stop.Exempt) > 0 && !t.stopsBuysToo(stop) && (stop.Cap != nil || len(stop.Switches) == 0) {
+			traps = append(traps, Trap{Kind: ApprovalsFail, At: stop.At.Site})
+		}
+	}
+	return traps
+}
+
+// overflowTraps finds a checked sum, on the way of sells alone, whose only effect is to revert when it overflows.
+func (t *Token) overflowTraps() (traps []Trap) {
+	sell, buy := t.Trade(Sell), t.Trade(Buy)
+	runsIn := func(trade *Trade, op *ir.Op) bool {
+		return slices.ContainsFunc(trade.Entry.Ops, func(other *ir.Op) bool {
+			return other.Kind == ir.Compute && other.Site.Spot() == op.Site.Spot() && !t.Ordinary(trade.Of(t.Route(other.Block))).IsZero()
+		})
+	}
+	for _, op := range sell.Entry.Ops {
+		if op.Kind != ir.Compute || op.Opcode != ir.Add || !op.Checked || op.X.Op != ir.Load || op.Y.Op != ir.Load || t.IsLedgerValue(op.Value) {
+			continue
+		}
+		if lever := t.Settable(op.Value); len(lever) > 0 && t.isDiscarded(op) && runsIn(sell, op) && !runsIn(buy, op) {
+			traps = append(traps, Trap{Kind: SellSwitch, At: op.Site, Controls: t.Setters(lever[0])})
+		}
+	}
+	return traps
+}
+
+func (t *Token) isDiscarded(computed *ir.Op) bool {
+	return !slices.ContainsFunc(computed.Entry().Ops[computed.Index+1:], func(op *ir.Op) bool {
+		used := []*ir.Value{op.Value}
+		if op.Kind == ir.Invoke {
+			used = append([]*ir.Value{op.Call.Ether}, op.Call.Args...)
+		}
+		return slices.ContainsFunc(used, func(v *ir.Value) bool { return v != nil && t.Contains(v, computed.Value) })
+	})
+}
