@@ -27,7 +27,7 @@ func (c *Contract) isClosedAsSet(block *ir.Block) bool {
 	})
 }
 
-// Consulted reports whether some check compares the caller with a variable, or looks them up in it.
+// Consulted reports whether some check looks for an insider in a variable.
 func (c *Contract) Consulted(variable *ir.Variable) bool { return c.stranger().consulted[variable] }
 
 // Reserved returns what only the accounts in a variable are meant to do, gravest first: the operations that

@@ -19,7 +19,7 @@ type stranger struct {
 	live map[*ir.Entry][]bool
 	// unlisted is live for a stranger who has put themselves on no list.
 	unlisted map[*ir.Entry][]bool
-	// consulted has the variables that the caller is compared with or looked up in.
+	// consulted has the variables in which a check looks for an insider.
 	consulted map[*ir.Variable]bool
 }
 
@@ -28,7 +28,11 @@ func (c *Contract) stranger() *stranger {
 	type key struct{}
 	return Keep(c, key{}, func() *stranger {
 		s := &stranger{contract: c, open: map[*ir.Variable]bool{}, consulted: map[*ir.Variable]bool{}}
-		note := func(authority Authority) { s.consulted[authority.Variable] = true }
+		note := func(authority Authority) {
+			if authority.Who.Privileged() {
+				s.consulted[authority.Variable] = true
+			}
+		}
 		for opened := true; opened; {
 			s.Supposition, s.live, opened = s.suppose(note), map[*ir.Entry][]bool{}, false
 			for _, entry := range c.Entries {
