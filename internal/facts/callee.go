@@ -85,6 +85,8 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 	switch {
 	case call.Kind == ir.Create && runsCallersCode(call) && c.Exposed(op):
 		return ToOutsider
+	case call.Kind == ir.Plain && call.Target.Op == ir.Self && c.relaysToOutsider(op):
+		return ToOutsider
 	// Before static calls a declaration bound nobody, but only an outright attacker would break it.
 	case call.Kind != ir.Plain || call.DeclaredReadOnly && call.Target.Op != ir.Caller || c.isStipend(call.Gas) || call.Target.Op == ir.Self || IsPrecompile(call.Target):
 		return NoHandover
@@ -111,6 +113,16 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 		return ToOutsider
 	}
 	return ToHook
+}
+
+// relaysToOutsider reports whether the contract calls a function of its own, which calls an outsider's account that it is given.
+func (c *Contract) relaysToOutsider(op *ir.Op) bool {
+	args, entry := op.Call.Args, c.Entry(op.Call.Selector)
+	return op.Call.HasSelector && entry != nil && slices.ContainsFunc(entry.Ops, func(inner *ir.Op) bool {
+		call := inner.Call
+		return call != nil && call.Kind == ir.Plain && !call.DeclaredReadOnly && !c.isStipend(call.Gas) && call.Target.Op == ir.Param &&
+			int(call.Target.Aux) < len(args) && c.OutsiderPicks(args[call.Target.Aux], op)
+	})
 }
 
 // isListedToken reports whether a call moves a token that the caller names, but only from those that insiders allow.

@@ -2,14 +2,11 @@ package facts
 
 import "github.com/assay-scan/assay/internal/ir"
 
-// Selectors of the transfers that call their recipient, and of minting as most tokens spell it.
+// Selectors of ERC-1155's batch and ERC-777's transfer, which call their recipient, and of minting as most tokens spell it.
 const (
-	safeTransfer721         uint32 = 0x42842e0e // safeTransferFrom(address,address,uint256)
-	safeTransfer721WithData uint32 = 0xb88d4fde // safeTransferFrom(address,address,uint256,bytes)
-	safeTransfer1155        uint32 = 0xf242432a // safeTransferFrom(address,address,uint256,uint256,bytes)
-	safeBatchTransfer1155   uint32 = 0x2eb2c2d6 // safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)
-	send777                 uint32 = 0x9bd9bbc6 // send(address,uint256,bytes)
-	mintTo                  uint32 = 0x40c10f19 // mint(address,uint256)
+	safeBatchTransferFrom uint32 = 0x2eb2c2d6 // safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)
+	send777               uint32 = 0x9bd9bbc6 // send(address,uint256,bytes)
+	mintTo                uint32 = 0x40c10f19 // mint(address,uint256)
 )
 
 // Payment is a movement of ether or of another contract's tokens.
@@ -35,7 +32,7 @@ func PaymentOf(op *ir.Op) (payment Payment, pays bool) {
 		if len(args) >= 2 {
 			return Payment{Token: call.Target, To: args[0], Amount: args[1], Notifies: call.Selector == send777}, true
 		}
-	case TransferFrom, safeTransfer721, safeTransfer721WithData, safeTransfer1155, safeBatchTransfer1155:
+	case TransferFrom, safeTransferFrom, safeTransferFromWithData, safeTransferFromMulti, safeBatchTransferFrom:
 		if len(args) >= 3 {
 			payment = Payment{Token: call.Target, From: args[0], To: args[1], Amount: args[2], Notifies: call.Selector != TransferFrom}
 			if payment.From.Op == ir.Self {

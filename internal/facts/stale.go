@@ -61,7 +61,7 @@ func (k *Callout) Hazard() (worst *Hazard) {
 // or a user's record that could be used twice.
 func (k *Callout) concerns(hazard *Hazard) bool {
 	if k.Handover != ToInsider {
-		return true
+		return k.Handover == ToOutsider || hazard.Harm != Overwrite
 	}
 	return hazard.Harm == Repeat && (hazard.Pays && k.Call.Selector != mintTo || isUsersRecord(hazard.Write))
 }
@@ -106,14 +106,14 @@ func (k *Callout) isRetested(write *ir.Op) bool {
 	return false
 }
 
-// creditsDeposit reports whether a write credits tokens that the call takes in. With hooks, that is the safe order.
+// creditsDeposit reports whether a write credits the tokens that the call takes from their holder. With hooks, that is the safe order.
 func (k *Callout) creditsDeposit(write *ir.Op, relied map[*ir.Value]*ir.Op) bool {
 	payment, _ := PaymentOf(k.Op)
-	return k.Handover != ToOutsider && payment.From != nil && payment.To.Data&ir.FromSelf != 0 && Increase(write) != nil && cmp.Or(relied[write.Place], k.Op) == k.Op
+	return k.Handover != ToOutsider && payment.From != nil && Increase(write) != nil && cmp.Or(relied[write.Place], k.Op) == k.Op
 }
 
 func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
-	c, effect := k.contract, relied[write.Place]
+	c, effect := k.contract, effectOf(write.Place, relied)
 	_, paid := PaymentOf(k.Op)
 	if effect != nil {
 		_, pays := PaymentOf(effect)
@@ -123,7 +123,7 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 			return &Hazard{Repeat, write, effect, paid}
 		}
 	}
-	if k.Handover == ToInsider {
+	if k.Handover == ToInsider || write.Old.Op == ir.Const { // marked as under way before the call
 		return nil
 	}
 	cached := (effect != nil || c.Flows(c.Load(write.Place), write.Value)) && !k.rereads(write)
@@ -142,6 +142,19 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 		}
 	}
 	return nil
+}
+
+// effectOf looks up what relied on a place. Two loops have counters of their own, but may well visit the same keys.
+func effectOf(place *ir.Value, relied map[*ir.Value]*ir.Op) (effect *ir.Op) {
+	if effect = relied[place]; effect != nil || place.Any&ir.FromLoop == 0 {
+		return effect
+	}
+	for other, op := range relied {
+		if other.Var == place.Var && other.Any == place.Any && op.Block.Loop != nil && (effect == nil || op.Index > effect.Index) {
+			effect = op
+		}
+	}
+	return effect
 }
 
 // stillStanding finds another function that pays on the strength of a record which this one has yet to cancel.

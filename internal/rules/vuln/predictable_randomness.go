@@ -3,6 +3,7 @@ package vuln
 import (
 	"fmt"
 
+	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
@@ -56,12 +57,15 @@ func checkPredictableRandomness(p *rules.Pass) {
 	for _, roll := range p.Rolls() {
 		source := blockDataNames[p.RollSource(roll).Op]
 		report := rules.Report{Severity: finding.Medium}
-		if payout := p.DecidedPayout(roll.Value, roll, true); payout != nil {
+		if payout := p.DecidedPayout(roll.Value, roll, true); payout != nil && rewardsUser(p, payout) {
 			report.Severity, report.Related = finding.High, []rules.Note{evidence(payout, "it decides this payout")}
 			report.Message = fmt.Sprintf("A payout in %s depends on a number drawn from %s, which a caller or the block's maker can foresee", entryLabel(roll), source)
 		} else if roll.Kind == ir.Write {
 			report.Message = fmt.Sprintf("%v is drawn from %s and stored, where anyone can read it", roll.Place.Var, source)
 		} else if use := p.FirstUse(roll.Value, roll, actsOnState); use != nil {
+			if use.Kind == ir.Branch && use.Value.Data&ir.FromBalance != 0 { // jitter in how much of its own ether the contract spends
+				continue
+			}
 			report.Related = []rules.Note{evidence(use, "it decides this")}
 			report.Message = fmt.Sprintf("What %s does depends on a number drawn from %s, which a caller or the block's maker can foresee", entryLabel(roll), source)
 		} else {
@@ -77,6 +81,12 @@ func checkPredictableRandomness(p *rules.Pass) {
 		found.addUnder(roll.Entry(), roll, report)
 	}
 	found.report(p)
+}
+
+// rewardsUser tells a prize from a fee or a trade that merely comes after the roll.
+func rewardsUser(p *rules.Pass, payout *ir.Op) bool {
+	payment, pays := facts.PaymentOf(payout)
+	return !pays || p.OutsiderPicks(payment.To, payout) || payment.To.Any&(ir.FromBlockData|ir.FromHash) != 0
 }
 
 func actsOnState(op *ir.Op) bool {

@@ -55,7 +55,7 @@ func checkStrictBalance(p *rules.Pass) {
 				continue
 			}
 			ir.Literals(block.Cond, true, func(test *ir.Value, holds bool) {
-				if test.Op != ir.Equal || !holds || !needsExactHolding(p, test) || !block.Required && (test.Y.IsZero() || !paysWithin(p, block)) {
+				if test.Op != ir.Equal || !holds || !needsExactHolding(test) || !block.Required && (test.Y.IsZero() || !paysWithin(p, block)) {
 					return
 				}
 				p.Report(rules.Report{
@@ -68,7 +68,7 @@ func checkStrictBalance(p *rules.Pass) {
 }
 
 // needsExactHolding leaves out a comparison of two readings in one transaction, which no earlier gift can upset.
-func needsExactHolding(p *rules.Pass, test *ir.Value) bool {
+func needsExactHolding(test *ir.Value) bool {
 	holding, other := test.X, test.Y
 	if !facts.IsHolding(holding) {
 		holding, other = other, holding
@@ -76,7 +76,7 @@ func needsExactHolding(p *rules.Pass, test *ir.Value) bool {
 	if holding.Op == ir.Result && other.IsZero() { // asks whether a position has been closed
 		return false
 	}
-	return facts.IsHolding(holding) && other.Any&(ir.FromBalance|ir.FromCall|ir.FromInput) == 0 && p.HoldingIn(other) == nil
+	return facts.IsHolding(holding) && other.Any&^(ir.FromStorage|ir.FromCallValue) == 0
 }
 
 func paysWithin(p *rules.Pass, block *ir.Block) bool {

@@ -57,6 +57,8 @@ func checkUncheckedCall(p *rules.Pass) {
 		switch {
 		case op.Assembly && call.Kind == ir.Static, p.Access(op).Who == facts.Nobody: // it is judged by its output, or only simulated
 			continue
+		case op.Block.Loop != nil && call.Data != nil && slices.ContainsFunc(op.Entry().Results, isInMemory):
+			continue // a batch hands its outcomes back through pointers into memory, which are not followed
 		case op.Assembly && op.Site.Frame.File != nil: // the result had to be discarded on purpose
 			report.Severity = finding.Info
 		case call.Kind == ir.Delegate, !call.Ether.IsZero() && p.OutsiderPicks(call.Target, op):
@@ -65,4 +67,8 @@ func checkUncheckedCall(p *rules.Pass) {
 		found.addUnder(op.Site.OutsideLibraries().Frame, op, report)
 	}
 	found.report(p)
+}
+
+func isInMemory(v *ir.Value) bool {
+	return v.Op == ir.Array || v.Op == ir.With || v.Op == ir.Select && isInMemory(v.Y)
 }

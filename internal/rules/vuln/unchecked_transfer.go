@@ -55,7 +55,8 @@ contract Vault {
 
 func checkUncheckedTransfer(p *rules.Pass) {
 	var found tally
-	for _, op := range p.Ops(ir.Invoke) {
+	calls := p.Ops(ir.Invoke)
+	for i, op := range calls {
 		call := op.Call
 		if call.Selector != facts.Transfer && call.Selector != facts.TransferFrom || call.Kind != ir.Plain {
 			continue
@@ -64,6 +65,9 @@ func checkUncheckedTransfer(p *rules.Pass) {
 		answers := call.ReturnsFlag || call.Success != nil && !call.Caught && p.Heeded(call.Success)
 		if !answers || slices.ContainsFunc(call.Results, p.Heeded) || call.Target.Op == ir.Self || p.MadeHere(call.Target) ||
 			call.Target.Data&ir.FromHash != 0 { // an address that is computed from known code
+			continue
+		}
+		if call.Selector == facts.TransferFrom && i > 0 && i+1 < len(calls) && weighs(calls[i-1], op) && weighs(calls[i+1], op) {
 			continue
 		}
 		report := rules.Report{
@@ -82,4 +86,9 @@ func checkUncheckedTransfer(p *rules.Pass) {
 		found.addUnder(op.Site.OutsideLibraries().Frame, op, report)
 	}
 	found.report(p)
+}
+
+// weighs reports whether a call asks for a balance of the token in a transfer. Asked on both sides, that shows what arrived.
+func weighs(op, transfer *ir.Op) bool {
+	return op.Entry() == transfer.Entry() && op.Call.Selector == facts.BalanceOf && op.Call.Target == transfer.Call.Target
 }

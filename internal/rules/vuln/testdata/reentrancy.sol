@@ -242,3 +242,55 @@ contract OwnersOwn {
         fees = 0;
     }
 }
+
+contract Child {
+    constructor() payable {}
+}
+
+contract OtherWaysOut {
+    mapping(address => uint256) credit;
+
+    function deployGiven(bytes memory code) external {
+        uint256 amount = credit[msg.sender];
+        assembly { pop(create(amount, add(code, 32), mload(code))) } // want "constructor"
+        credit[msg.sender] = 0;
+    }
+
+    function deployKnown() external {
+        new Child{value: credit[msg.sender]}();
+        credit[msg.sender] = 0;
+    }
+
+    function inAssembly() external {
+        uint256 amount = credit[msg.sender];
+        assembly { if iszero(call(gas(), caller(), amount, 0, 0, 0, 0)) { revert(0, 0) } } // want high
+        credit[msg.sender] = 0;
+    }
+
+    function eachInTurn(address[] calldata payees) external {
+        for (uint256 i; i < payees.length; i++) {
+            (bool ok, ) = payees[i].call{value: credit[payees[i]]}(""); // want high
+            require(ok);
+            credit[payees[i]] = 0;
+        }
+    }
+
+    function allThenClear(address[] calldata payees) external {
+        for (uint256 i; i < payees.length; i++) {
+            (bool ok, ) = payees[i].call{value: credit[payees[i]]}(""); // want high
+            require(ok);
+        }
+        for (uint256 i; i < payees.length; i++) credit[payees[i]] = 0;
+    }
+
+    function throughItself() external {
+        this.pay(msg.sender, credit[msg.sender]); // want medium
+        credit[msg.sender] = 0;
+    }
+
+    function pay(address to, uint256 amount) external {
+        require(msg.sender == address(this));
+        (bool ok, ) = to.call{value: amount}("");
+        require(ok);
+    }
+}

@@ -23,6 +23,16 @@ contract Payments {
         require(lastSent);
     }
 
+    struct Outcome { bool ok; bytes data; }
+
+    function batch(bytes[] calldata calls) external returns (Outcome[] memory outcomes) {
+        outcomes = new Outcome[](calls.length);
+        for (uint256 i; i < calls.length; i++) {
+            Outcome memory outcome = outcomes[i];
+            (outcome.ok, outcome.data) = wallet.call(calls[i]);
+        }
+    }
+
     function throughHelper() external { require(pay()); }
     function logged() external { emit Paid(wallet.send(1 ether)); }
     function librarysOwn(uint256 amount) external pure { amount.transfer(1); }

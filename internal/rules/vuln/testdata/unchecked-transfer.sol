@@ -50,6 +50,12 @@ contract Vault {
         require(ok && (answer.length == 0 || abi.decode(answer, (bool))));
     }
 
+    function measured(uint256 amount) external {
+        uint256 before = reward.balanceOf(address(this));
+        reward.transferFrom(msg.sender, address(this), amount);
+        credit[msg.sender] += reward.balanceOf(address(this)) - before;
+    }
+
     function noResult(Collectible items, uint256 id) external { items.transferFrom(msg.sender, address(this), id); }
     function librarysOwn(uint256 amount) external { credit.transfer(msg.sender, amount); }
 }
