@@ -125,10 +125,11 @@ func (c *Contract) relaysToOutsider(op *ir.Op) bool {
 	})
 }
 
-// isListedToken reports whether a call moves a token that the caller names, but only from those that insiders allow.
+// isListedToken reports whether a call moves or queries a token that the caller names, but only from those that insiders allow.
 func (c *Contract) isListedToken(op *ir.Op) bool {
 	call := op.Call
-	if !IsTokenMove(call.Selector) || call.Target.Data&ir.FromCaller != 0 {
+	isGetter := call.HasSelector && len(call.Args) == 0 && call.Ether.IsZero()
+	if !IsTokenMove(call.Selector) && !isGetter || call.Target.Data&ir.FromCaller != 0 {
 		return false
 	}
 	if load := c.EnrolledIn(call.Target); load != nil {

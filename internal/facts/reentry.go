@@ -145,7 +145,7 @@ func (k *Callout) rivals(variable *ir.Variable) []*ir.Op {
 			if write.Entry() != entry {
 				entry, live = write.Entry(), locked.Live(write.Entry())
 			}
-			if live[write.Block.Index] && len(rivals) < most && c.servesUsers(write) {
+			if live[write.Block.Index] && len(rivals) < most && c.servesUsers(write) && !c.isSetUp(write) {
 				rivals = append(rivals, write)
 			}
 		}
