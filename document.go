@@ -17,6 +17,11 @@ import (
 
 // scanDocument scans a text that may not reach the disk.
 func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Result {
+	if contracts, isBytecode, err := input.Bytecode(entry.Name, text); err != nil {
+		return failed(entry.Name, err)
+	} else if isBytecode {
+		return s.scanCompiled(entry.Name, contracts)
+	}
 	if !bundle.LooksLikeJSON(text) {
 		program := project.InMemory(map[string]string{entry.Name: text}, nil)
 		return s.scanProgram(program, []input.Entry{entry}, workers)[0]
@@ -114,6 +119,9 @@ func merge(name string, results []Result) Result {
 			}
 		}
 		merged.Tokens = append(merged.Tokens, result.Tokens...)
+		if result.NeedSource != nil {
+			merged.NeedSource = result.NeedSource
+		}
 	}
 	for index := range merged.Tokens {
 		merged.Tokens[index].Incomplete = merged.Tokens[index].Incomplete || merged.Status != OK

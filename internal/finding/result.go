@@ -18,6 +18,8 @@ type Result struct {
 	Findings    []Finding    `json:"findings"`
 	Tokens      []Token      `json:"tokens,omitempty"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
+	// NeedSource has the IDs of the rules that could not be run, because some of the code was judged from bytecode.
+	NeedSource []string `json:"need_source,omitempty"`
 }
 
 // Diagnostic names something that could not be read or analysed.

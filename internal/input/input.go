@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/assay-scan/assay/internal/chain"
+	"github.com/assay-scan/assay/internal/evm"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/solidity/bundle"
 	"github.com/assay-scan/assay/internal/solidity/project"
@@ -106,7 +107,7 @@ func (t *target) read(linker *project.Linker) {
 	}
 	switch {
 	case t.err != nil || t.listed != nil:
-	case !t.sealed && !isDocument(text):
+	case !t.sealed && !isDocument(t.Name, text):
 		t.source = linker.Source(t.Name, t.key, text, onDisk)
 		t.source.Reported = true
 	case onDisk:
@@ -117,7 +118,9 @@ func (t *target) read(linker *project.Linker) {
 }
 
 // isDocument reports whether a text is something other than one Solidity file.
-func isDocument(text string) bool { return bundle.LooksLikeJSON(text) }
+func isDocument(name, text string) bool {
+	return bundle.LooksLikeJSON(text) || namesBytecode(name) || evm.LooksLikeHex(text)
+}
 
 func group(targets []*target, linker *project.Linker, workers int) []Unit {
 	var roots []*project.Source

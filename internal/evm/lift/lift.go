@@ -83,6 +83,7 @@ func Contract(name string, code []byte) *ir.Contract {
 	for _, space := range known.storage {
 		survey.settle(space)
 	}
+	survey.out.Release()
 	l := p.pass(name, functions, known, false)
 	if dispatcher.Incomplete {
 		l.out.Gaps = append(l.out.Gaps, ir.Gap{Site: l.out.Site, Reason: "the dispatcher is too long to find every function"})
