@@ -58,8 +58,11 @@ func (p pass) quantity(units float64) string {
 	if supply.Low != supply.High || supply.Low == 0 || math.IsInf(units, 0) {
 		return ""
 	}
-	if units >= supply.Low {
+	switch {
+	case units >= supply.Low:
 		return "the whole supply"
+	case units < supply.Low*1e-9:
+		return "next to nothing"
 	}
 	return percent(units/supply.Low) + " of the supply"
 }

@@ -153,7 +153,7 @@ func isRelayedSender(v *ir.Value) bool {
 
 func (l *lowerer) canExpand(function *sema.Function, args []*ir.Value) bool {
 	switch {
-	case l.State == nil:
+	case l.State == nil, l.frame != nil && l.isOnlyAValue(function):
 		return false
 	case function.Body == nil:
 		l.Record(ir.Opaque, l.List(args...)).Unimplemented = true
@@ -170,6 +170,16 @@ func (l *lowerer) canExpand(function *sema.Function, args []*ir.Value) bool {
 		}
 	}
 	return true
+}
+
+// isOnlyAValue reports whether a call to a pure library function is worth no more than "some value of its arguments":
+// it formats text, or its caller is a library judged by itself, as the callee will be.
+func (l *lowerer) isOnlyAValue(function *sema.Function) bool {
+	if function.Mutability != syntax.Pure || len(function.Results) == 0 || function.Contract != nil && function.Contract.Kind != syntax.Library {
+		return false
+	}
+	return len(function.Results) == 1 && function.Results[0].Type.Kind == sema.String ||
+		l.Entry.Kind == ir.Internal && function.Visibility != syntax.Private && !function.Results[0].Pointer
 }
 
 // runFrom runs a function's modifiers from number next on, with its body inside them.
