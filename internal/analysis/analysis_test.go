@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/analysis"
 	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
@@ -108,6 +109,18 @@ func TestAFaultInOneRuleCostsNoOther(t *testing.T) {
 	result := analysis.Run([]*project.File{parse("a.sol", taxed)}, append([]*rules.Rule{faulty}, analysis.Rules()...), 1)[0]
 	if result.Status != finding.Partial || !strings.Contains(result.Diagnostics[0].Message, "rule faulty") ||
 		len(inCategory(result, "fee")) != 1 || !result.Tokens[0].Incomplete {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestARuleThatWouldNeverFinishIsStopped(t *testing.T) {
+	endless := &rules.Rule{ID: "endless", Check: func(p *rules.Pass) {
+		for {
+			p.Loads(p.Ops(ir.Write)[0].Old)
+		}
+	}}
+	result := analysis.Run([]*project.File{parse("a.sol", taxed)}, []*rules.Rule{endless}, 1)[0]
+	if result.Status != finding.Partial || !strings.Contains(result.Diagnostics[0].Message, "rule endless was stopped") {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/assay-scan/assay/internal/solidity/sema"
 	"github.com/assay-scan/assay/internal/source"
 )
+
+// ruleSteps bounds one rule's work on one contract to about a second.
+const ruleSteps = 20_000_000
 
 // outcome is what came of one file or one contract. It keeps none of the IR.
 type outcome struct {
@@ -30,9 +34,11 @@ func (o *outcome) contain(what string, work func()) {
 }
 
 func (o *outcome) failed(what string, fault any) {
-	o.diagnostics = append(o.diagnostics, finding.Diagnostic{
-		File: o.home.Path, Message: fmt.Sprintf("assay failed on %s, which is a bug in assay: %v", what, fault),
-	})
+	message := fmt.Sprintf("assay failed on %s, which is a bug in assay: %v", what, fault)
+	if err, _ := fault.(error); errors.Is(err, ir.ErrTooMuchWork) {
+		message = fmt.Sprintf("%s was stopped: %v", what, err)
+	}
+	o.diagnostics = append(o.diagnostics, finding.Diagnostic{File: o.home.Path, Message: message})
 }
 
 func (o *outcome) checkSource(unit *sema.Unit, selected []*rules.Rule, subjects []subject) {
@@ -74,9 +80,11 @@ func (o *outcome) checkContract(contract *facts.Contract, declared *sema.Contrac
 	pass := &rules.Pass{Contract: contract, Declared: declared, Report: reports.add}
 	for _, rule := range selected {
 		if rule.Check != nil {
+			contract.Allow(ruleSteps)
 			reports.run(rule, func() { rule.Check(pass) })
 		}
 	}
+	contract.Allow(ruleSteps)
 	o.contain("the card of "+contract.Name, func() { o.token = o.card(contract) })
 }
 

@@ -75,8 +75,14 @@ func Keep[K comparable, V any](c *Contract, key K, work func() V) V {
 		return kept
 	}
 	c.kept[key] = underWay{}
+	finished := false
+	defer func() {
+		if !finished { // so that the next rule to ask meets the real cause
+			delete(c.kept, key)
+		}
+	}()
 	value := work()
-	c.kept[key] = value
+	c.kept[key], finished = value, true
 	return value
 }
 

@@ -22,6 +22,7 @@ type Builder struct {
 	texts     []string
 	textIndex map[string]int32
 	fresh     int32
+	allowance int
 	walks     []*marks // not in use
 
 	values    slab.Arena[Value]
@@ -60,6 +61,7 @@ func (b *Builder) Release() {
 	clear(b.roots)
 	clear(b.textIndex)
 	b.table, b.Variables, b.texts, b.count, b.fresh = b.table[:firstTable], nil, nil, 0, 0
+	b.allowance = 0
 	b.values.Reset()
 	b.numbers.Reset()
 	b.ops.Reset()

@@ -37,6 +37,7 @@ func (s *Supposition) Of(v *Value) *Value {
 	if known := s.memo.get(v); known != nil {
 		return known
 	}
+	s.builder.step()
 	result := s.rebuild(v)
 	if result.Op != Const && (result == v || result.Op == v.Op) {
 		if replacement := s.replace(result); replacement != nil {

@@ -39,6 +39,7 @@ func (w Walker) First(v *Value) bool {
 		m.seen = append(m.seen, make([]uint32, 2*int(w.builder.count)-len(m.seen)+1)...)
 	}
 	w.marks.seen[v.ID] = w.marks.stamp
+	w.builder.step()
 	return true
 }
 

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/facts"
@@ -37,7 +38,7 @@ func (t *Token) isScale(v *ir.Value) bool {
 	return false
 }
 
-// rates returns the numbers that scale the amount, or are taken off it, on its way into a balance.
+// rates returns, in a fixed order, the numbers that scale the amount, or are taken off it, on its way into a balance.
 func (t *Token) rates(balance *ir.Value) (rates []*ir.Value) {
 	t.WalkData(balance, func(v *ir.Value) bool {
 		if !hasAmount(v) || t.isScale(v) {
@@ -51,11 +52,12 @@ func (t *Token) rates(balance *ir.Value) (rates []*ir.Value) {
 			rate = v.Y
 		}
 		if rate != nil && !hasAmount(rate) && !t.isScale(rate) {
-			rates = add(rates, rate)
+			rates = append(rates, rate)
 		}
 		return true
 	})
-	return rates
+	slices.SortFunc(rates, func(a, b *ir.Value) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.Compact(rates)
 }
 
 // Fee is what can be changed about the share that one kind of trade is charged.
@@ -129,7 +131,7 @@ func (t *Token) feeSwitches(balance *ir.Value) (flags []*ir.Variable) {
 			continue
 		}
 		on, off := t.rates(t.SupposeVariable(load.Var, t.True).Of(balance)), t.rates(t.SupposeVariable(load.Var, t.False).Of(balance))
-		if len(add(slices.Clone(on), off...)) > min(len(on), len(off)) {
+		if !slices.Equal(on, off) {
 			flags = append(flags, load.Var)
 		}
 	}

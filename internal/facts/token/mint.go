@@ -45,11 +45,9 @@ func (t *Token) creations(entry *ir.Entry) (created []Change) {
 			created = append(created, change)
 		}
 	}
-	for _, supply := range t.Supply {
-		for _, write := range t.Writes(supply) {
-			if write.Entry() == entry && t.onlyInflates(write) {
-				created = append(created, Change{Op: write, Amount: facts.Increase(write), Raises: true})
-			}
+	for _, op := range entry.Ops {
+		if op.Kind == ir.Write && t.onlyInflates(op) {
+			created = append(created, Change{Op: op, Amount: facts.Increase(op), Raises: true})
 		}
 	}
 	return created
