@@ -3,7 +3,6 @@ package assay
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/holiman/uint256"
 
@@ -39,17 +38,17 @@ func (s *Scanner) judgeAddress(ctx context.Context, target chain.Target) (Result
 		Chain: target.Network.Name, ChainID: target.Network.ID, Address: target.Address.String(), Block: state.Block,
 		Code: []Code{}, Proxies: found.Proxies,
 	}
-	storage := &liveStorage{ctx: ctx, state: state, account: target.Address, words: map[uint256.Int]*uint256.Int{}}
+	storage := state.Slots(ctx, target.Address)
 	var results []Result
 	for _, contract := range found.Contracts {
-		result, code, err := s.judgeCode(ctx, chain.Target{Network: target.Network, Address: contract.Address}, contract.Code, storage.read)
+		result, code, err := s.judgeCode(ctx, chain.Target{Network: target.Network, Address: contract.Address}, contract.Code, storage.Read)
 		if err != nil {
 			return Result{}, err
 		}
 		results, deployment.Code = append(results, result), append(deployment.Code, code)
 	}
-	if storage.err != nil {
-		found.Gaps = append(found.Gaps, "some present values are not known: "+storage.err.Error())
+	if storage.Err != nil {
+		found.Gaps = append(found.Gaps, "some present values are not known: "+storage.Err.Error())
 	}
 	result := merge(target.String(), results)
 	result.Deployment = deployment
@@ -74,31 +73,3 @@ func (s *Scanner) judgeCode(ctx context.Context, at chain.Target, bytecode []byt
 }
 
 type storageReader = func(slot *uint256.Int) (word *uint256.Int, ok bool)
-
-// mostReads bounds the requests that one hostile contract can cause.
-const mostReads = 200
-
-// liveStorage reads the storage of one account for the analysis, and keeps the first failure for the report.
-type liveStorage struct {
-	ctx     context.Context
-	state   *chain.State
-	account chain.Address
-	words   map[uint256.Int]*uint256.Int
-	err     error
-}
-
-func (l *liveStorage) read(slot *uint256.Int) (*uint256.Int, bool) {
-	if word, known := l.words[*slot]; known || l.err != nil {
-		return word, known
-	}
-	if len(l.words) == mostReads {
-		l.err = fmt.Errorf("they lie in more than %d slots", mostReads)
-		return nil, false
-	}
-	var word chain.Word
-	if word, l.err = l.state.Storage(l.ctx, l.account, slot.Bytes32()); l.err != nil {
-		return nil, false
-	}
-	l.words[*slot] = new(uint256.Int).SetBytes32(word[:])
-	return l.words[*slot], true
-}

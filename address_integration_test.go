@@ -21,6 +21,8 @@ func TestProxiesOnALocalChain(t *testing.T) {
 		{"EIP-1967", c.deploy("Transparent", logic), c.deployer},
 		{"beacon", c.deploy("Beaconed", logic), c.deployer},
 		{"EIP-1822", c.deploy("Proxiable", logic), c.deployer},
+		{"custom", c.deploy("Decoy", logic, c.deploy("Plain")), c.deployer},
+		{"custom", c.deploy("Fixed", logic), ""},
 		{"EIP-1167", clone, ""},
 		{"EIP-7702", wallet, wallet},
 	} {
@@ -34,6 +36,9 @@ func TestProxiesOnALocalChain(t *testing.T) {
 			proxy.Replaceable != (test.controller != "") || code[len(code)-1].Contract != "Logic" {
 			t.Errorf("%s: got %+v", test.kind, result.Deployment)
 		}
+	}
+	if result := c.scan(c.deploy("Router"), false); result.Status != Partial || !strings.Contains(fmt.Sprint(result.Diagnostics), "can pass calls") {
+		t.Errorf("a proxy with code for each selector: got %+v", result)
 	}
 	if result := c.scan(c.deployer, false); result.Status != Failed || !strings.Contains(result.Diagnostics[0].Message, "no code") {
 		t.Errorf("a wallet: got %+v", result)

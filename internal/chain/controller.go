@@ -5,17 +5,21 @@ import (
 	"fmt"
 
 	"github.com/assay-scan/assay/internal/evm"
+	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
 )
 
 // findController says who can replace the code behind a proxy: its admin, or else the owner of what is governed,
 // which is the beacon or the proxy itself. A getter can lie, so the answer is never that nobody can.
-func (t *trail) findController(ctx context.Context, proxy *finding.Proxy, adminSlot Word, governed Address) error {
-	word, err := t.Storage(ctx, t.account, adminSlot)
-	if err != nil {
-		return err
+func (t *trail) findController(ctx context.Context, proxy *finding.Proxy, adminSlot *Word, governed Address) error {
+	var admin Address
+	if adminSlot != nil {
+		word, err := t.Storage(ctx, t.account, *adminSlot)
+		if err != nil {
+			return err
+		}
+		admin = word.Address()
 	}
-	admin := word.Address()
 	var holder, sentence string
 	switch {
 	case proxy.Kind == Beacon:
@@ -25,7 +29,7 @@ func (t *trail) findController(ctx context.Context, proxy *finding.Proxy, adminS
 	default:
 		governed, sentence = admin, "The owner of the admin contract "+admin.String()+", %s, can replace it."
 	}
-	controller, owned, err := t.addressFrom(ctx, Address{}, governed, "owner()")
+	controller, owned, err := t.addressFrom(ctx, Address{}, governed, facts.OwnerGetter)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -19,7 +20,10 @@ const (
 	Beacon     = "beacon"
 	EIP1822    = "EIP-1822"
 	ZeppelinOS = "ZeppelinOS"
+	Custom     = "custom"
 )
+
+const fixedMessage = "Nobody can replace it: it is fixed in the proxy's code."
 
 // maxContracts bounds the code that is followed from one address.
 const maxContracts = 6
@@ -70,8 +74,8 @@ func (e NoCodeError) Error() string {
 	return "no code at this address on " + e.Network.label() + ": it is a wallet, or the contract is on another chain (see --chain)"
 }
 
-// Follow finds the code that runs at an address. Anyone can fill a standard slot as a decoy, so every
-// slot that is set is followed, and a proxy's own code is always among the contracts.
+// Follow finds the code that runs at an address. Anyone can fill a standard slot as a decoy, so the
+// instructions have the last word, and a proxy's own code is always among the contracts.
 func (s *State) Follow(ctx context.Context, address Address) (*Deployment, error) {
 	t := &trail{State: s, account: address}
 	if err := t.visit(ctx, address); err != nil {
@@ -112,7 +116,7 @@ func (t *trail) visit(ctx context.Context, at Address) error {
 		t.Gaps = append(t.Gaps, fmt.Sprintf("the proxy leads to %s, which has no code now and may be given any", at))
 		return nil
 	case isClone:
-		return t.step(ctx, finding.Proxy{Kind: Clone, Message: "Nobody can replace it: it is fixed in the proxy's code."}, at, target)
+		return t.step(ctx, finding.Proxy{Kind: Clone, Message: fixedMessage}, at, target)
 	case delegates && len(t.Proxies) > 0 && t.Proxies[len(t.Proxies)-1].Kind == Delegation:
 		t.Gaps = append(t.Gaps, fmt.Sprintf("the delegate %s only delegates in turn, which the EVM does not follow", at))
 		return nil
@@ -121,12 +125,43 @@ func (t *trail) visit(ctx context.Context, at Address) error {
 		return t.step(ctx, finding.Proxy{Kind: Delegation, Replaceable: true, Controller: at.String(), Message: message}, at, delegate)
 	}
 	t.Contracts = append(t.Contracts, Contract{at, code})
-	if t.slotsRead || !evm.MayDelegate(code) {
+	if !evm.MayDelegate(code) {
 		return nil
 	}
-	t.slotsRead = true
-	for _, p := range pointers() {
-		if err := t.followSlot(ctx, at, p); err != nil {
+	return t.followCode(ctx, at, code)
+}
+
+// followCode follows the standard slots, and then wherever else the code delegates.
+func (t *trail) followCode(ctx context.Context, at Address, code []byte) error {
+	actual, err := t.forwardsOf(ctx, t.account, code)
+	if err != nil {
+		return err
+	}
+	if !t.slotsRead {
+		t.slotsRead = true
+		for _, p := range pointers() {
+			if err := t.followSlot(ctx, at, p, actual); err != nil {
+				return err
+			}
+		}
+	}
+	if actual.unknown {
+		t.Gaps = append(t.Gaps, fmt.Sprintf("%s can pass calls to other code, whose address could not be worked out", at))
+	}
+	for _, next := range actual.forwards {
+		if slices.Contains(t.seen, next.target) {
+			continue
+		}
+		proxy := finding.Proxy{Kind: Custom, Replaceable: !next.fixed, Message: fixedMessage}
+		if !next.beacon.IsZero() {
+			proxy.Kind, proxy.Beacon = Beacon, next.beacon.String()
+		}
+		if !next.fixed {
+			if err := t.findController(ctx, &proxy, nil, cmp.Or(next.beacon, t.account)); err != nil {
+				return err
+			}
+		}
+		if err := t.step(ctx, proxy, at, next.target); err != nil {
 			return err
 		}
 	}
@@ -139,7 +174,7 @@ func (t *trail) step(ctx context.Context, proxy finding.Proxy, from, to Address)
 	return t.visit(ctx, to)
 }
 
-func (t *trail) followSlot(ctx context.Context, at Address, p pointer) error {
+func (t *trail) followSlot(ctx context.Context, at Address, p pointer, actual *forwarding) error {
 	word, err := t.Storage(ctx, t.account, p.slot)
 	target := word.Address()
 	if err != nil || target.IsZero() {
@@ -151,14 +186,17 @@ func (t *trail) followSlot(ctx context.Context, at Address, p pointer) error {
 		var answers bool
 		governed, proxy.Beacon = target, target.String()
 		// Asked as the proxy asks, since a beacon can tell others something else.
-		if target, answers, err = t.addressFrom(ctx, t.account, governed, "implementation()"); err != nil {
+		if target, answers, err = t.addressFrom(ctx, t.account, governed, keccak.Selector("implementation()")); err != nil {
 			return err
 		} else if !answers {
 			t.Gaps = append(t.Gaps, fmt.Sprintf("the beacon %s does not say where the code is", governed))
 			return nil
 		}
 	}
-	if err := t.findController(ctx, &proxy, p.admin, governed); err != nil {
+	if actual.belies(target) {
+		return nil
+	}
+	if err := t.findController(ctx, &proxy, &p.admin, governed); err != nil {
 		return err
 	}
 	return t.step(ctx, proxy, at, target)

@@ -7,8 +7,6 @@ import (
 	"math/big"
 	"net/url"
 	"sync"
-
-	"github.com/assay-scan/assay/internal/keccak"
 )
 
 // State reads one chain as it stood at one block, so that all that is read agrees.
@@ -68,8 +66,8 @@ func (s *State) Storage(ctx context.Context, account Address, slot Word) (word W
 }
 
 // addressFrom calls a function that takes nothing and returns an address. ok is false if the contract has none such.
-func (s *State) addressFrom(ctx context.Context, from, contract Address, signature string) (address Address, ok bool, err error) {
-	input := fmt.Sprintf("0x%08x", keccak.Selector(signature))
+func (s *State) addressFrom(ctx context.Context, from, contract Address, selector uint32) (address Address, ok bool, err error) {
+	input := fmt.Sprintf("0x%08x", selector)
 	message := map[string]string{"from": from.String(), "to": contract.String(), "data": input}
 	data, err := s.ask(ctx, "eth_call", url.Values{"from": {from.String()}, "to": {contract.String()}, "data": {input}}, message)
 	if errors.Is(err, errReverted) {

@@ -45,3 +45,23 @@ contract Decoy is Proxy {
         return StorageSlot.getAddressSlot(keccak256("elsewhere")).value;
     }
 }
+
+contract Fixed is Proxy {
+    address private immutable code;
+
+    constructor(address logic) {
+        code = logic;
+    }
+
+    function _implementation() internal view override returns (address) {
+        return code;
+    }
+}
+
+contract Router is Proxy {
+    mapping(bytes4 => address) private facets;
+
+    function _implementation() internal view override returns (address) {
+        return facets[msg.sig];
+    }
+}
