@@ -6,6 +6,7 @@ import (
 
 	"github.com/holiman/uint256"
 
+	"github.com/assay-scan/assay/internal/analysis"
 	"github.com/assay-scan/assay/internal/chain"
 )
 
@@ -61,15 +62,20 @@ func (s *Scanner) judgeAddress(ctx context.Context, target chain.Target) (Result
 // judgeCode judges one of the contracts that run at an address, from its source if that is to be had.
 func (s *Scanner) judgeCode(ctx context.Context, at chain.Target, bytecode []byte, storage storageReader) (Result, Code, error) {
 	code := Code{Address: at.Address.String()}
-	source, err := s.chains.Source(ctx, at, bytecode)
-	if none, ok := errors.AsType[*chain.NoSourceError](err); ok {
-		return failed(at.String(), none), code, nil
-	} else if err != nil {
-		return Result{}, code, err
+	if !s.bytecode {
+		source, err := s.chains.Source(ctx, at, bytecode)
+		if err == nil {
+			code.Contract, code.VerifiedBy = source.Contract, source.VerifiedBy
+			result, err := s.scanBundle(at.String(), source.Bundle, storage, 1)
+			return result, code, err
+		}
+		none, unverified := errors.AsType[*chain.NoSourceError](err)
+		if !unverified {
+			return Result{}, code, err
+		}
+		code.NoSource = none.Error()
 	}
-	code.Contract, code.VerifiedBy = source.Contract, source.VerifiedBy
-	result, err := s.scanBundle(at.String(), source.Bundle, storage, 1)
-	return result, code, err
+	return analysis.Bytecode(at.String(), bytecode, s.rules, analysis.Deployment{Storage: storage}), code, nil
 }
 
 type storageReader = func(slot *uint256.Int) (word *uint256.Int, ok bool)

@@ -79,15 +79,20 @@ func TestPresentPowersOnALocalChain(t *testing.T) {
 		{"with a hidden owner", after(c.deploy("Reclaimable"), renounce), "fee high, mint medium, reclaimable_ownership medium"},
 		{"behind a proxy", after(c.deploy("Transparent", c.deploy("Logic")), tax(9)), "fee high, sell tax 9%, owner " + c.deployer},
 	} {
-		got := verdict(t, c.scan(test.address, false))
-		for want := range strings.SplitSeq(test.want, ", ") {
-			if !strings.Contains(got, "; "+want+";") {
-				t.Errorf("%s: want %q in %s", test.name, want, got)
+		for _, bytecode := range []bool{false, true} {
+			got := verdict(t, c.scan(test.address, bytecode))
+			for want := range strings.SplitSeq(test.want, ", ") {
+				if !strings.Contains(got, "; "+want+";") {
+					t.Errorf("%s, from bytecode %v: want %q in %s", test.name, bytecode, want, got)
+				}
 			}
 		}
 	}
 	// Its sources hold Taxed too.
-	if result := c.scan(c.deploy("Plain"), false); result.Status != OK || len(result.Findings) > 0 || len(result.Tokens) != 1 {
-		t.Errorf("a plain token: got %+v", result)
+	plain := c.deploy("Plain")
+	for _, bytecode := range []bool{false, true} {
+		if result := c.scan(plain, bytecode); result.Status != OK || len(result.Findings) > 0 || len(result.Tokens) != 1 {
+			t.Errorf("a plain token, from bytecode %v: got %+v", bytecode, result)
+		}
 	}
 }

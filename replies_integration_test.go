@@ -46,8 +46,8 @@ func TestRecordedReplies(t *testing.T) {
 		server.Accounts[address], server.Replies[service][address] = chaintest.Account{Code: "00"}, string(reply)
 		result = scan(t, Options{Chain: server.Options()}, Address(address))[0]
 		got := fmt.Sprint(result.Diagnostics)
-		if result.Deployment != nil && result.Deployment.Code[0].VerifiedBy != "" {
-			got = result.Deployment.Code[0].VerifiedBy
+		if result.Deployment != nil {
+			got = result.Deployment.Code[0].VerifiedBy + result.Deployment.Code[0].NoSource
 		}
 		if !strings.Contains(got, test.replayed) {
 			t.Errorf("%s replayed: got %s, want %s", test.name, got, test.replayed)

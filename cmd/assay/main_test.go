@@ -46,7 +46,7 @@ func serveChain(t *testing.T, env *testscript.Env) {
 			"contract Unused { function run(address code) external { code.delegatecall(\"\"); } }",
 	})
 	address("CLONE", "2", "363d3d373d3d3d363d73"+verified[2:]+"5af43d82803e903d91602b57fd5bf3")
-	address("UNVERIFIED", "3", "00")
+	address("UNVERIFIED", "3", "33ff") // selfdestruct(msg.sender)
 	address("WALLET", "4", "")
 	options := server.Options()
 	env.Setenv("ASSAY_RPC_URL", options.RPC[0])

@@ -18,6 +18,8 @@ type Code struct {
 	Contract string `json:"contract,omitempty"`
 	// VerifiedBy is the service that gave the source. Without one, the bytecode was judged.
 	VerifiedBy string `json:"verified_by,omitempty"`
+	// NoSource is what each service answered instead.
+	NoSource string `json:"no_source,omitempty"`
 }
 
 // Proxy is one step from an address to the code that runs for it.

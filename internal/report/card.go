@@ -53,7 +53,7 @@ func (t *textFormat) deployment(d *finding.Deployment) {
 		t.boxLine(color, "proxy", fmt.Sprintf("It runs the code at %s (%s). %s", proxy.Implementation, proxy.Kind, proxy.Message))
 	}
 	for _, code := range d.Code {
-		text := "Judged from bytecode"
+		text := strings.TrimSuffix("Judged from bytecode: "+Escape(code.NoSource), ": ")
 		if code.VerifiedBy != "" {
 			text = fmt.Sprintf("%s, from source verified by %s", Escape(cmp.Or(code.Contract, "Judged")), code.VerifiedBy)
 		}
