@@ -15,7 +15,7 @@ const labelWidth = len("medium  ")
 // card prints what can be done to a token's holders.
 func (t *textFormat) card(token finding.Token, deployment *finding.Deployment) {
 	place := where(finding.Location{File: token.File, Line: token.Line})
-	t.boxTop("Token "+Escape(token.Contract), place)
+	t.boxTop(strings.TrimSpace("Token "+Escape(token.Contract)), place)
 	for _, power := range token.Powers {
 		t.boxLine(levelInks[power.Severity], power.Severity.String(), Escape(power.Message))
 	}
@@ -63,6 +63,14 @@ func (t *textFormat) deployment(d *finding.Deployment) {
 		t.boxLine(bold, "code", text+".")
 	}
 	t.boxEnd()
+}
+
+// unjudged names the rules that bytecode gave no chance to find anything.
+func (t *textFormat) unjudged(result *finding.Result) {
+	if len(result.NeedSource) > 0 {
+		fmt.Fprintf(t.out, "%s %s: without source, these rules could not be run:\n  %s\n\n",
+			t.paint(blue, "note"), Escape(result.File), t.wrap(strings.Join(result.NeedSource, ", "), 2))
+	}
 }
 
 func (t *textFormat) boxTop(title, detail string) {

@@ -48,6 +48,7 @@ func (t *textFormat) add(result *finding.Result) error {
 	for _, token := range result.Tokens {
 		t.card(token, result.Deployment)
 	}
+	t.unjudged(result)
 	t.diagnostics(result)
 	return nil
 }
