@@ -32,6 +32,8 @@ type Finding struct {
 	Trace []Location `json:"trace"`
 	// Related is other evidence, each place with its Message.
 	Related []Location `json:"related"`
+	// AcceptedBy is "comment" or "baseline", for one of a result's Accepted.
+	AcceptedBy string `json:"accepted_by,omitempty"`
 }
 
 // Location is a place in source, or in bytecode, where it has PC and Selector and no line.
@@ -49,4 +51,6 @@ type Location struct {
 	Message   string `json:"message,omitempty"`
 	// Code is the text of the first lines from Line on, for code frames. It is hostile: escape it.
 	Code []string `json:"-"`
+	// FileText is all of File, of which Code is a part. It is as hostile.
+	FileText string `json:"-"`
 }
