@@ -70,9 +70,12 @@ func isPartOf(contract *sema.Contract, found placed) bool {
 }
 
 func (o *outcome) checkContract(contract *facts.Contract, declared *sema.Contract, selected []*rules.Rule) {
-	for _, gap := range contract.Gaps {
-		o.diagnostics = append(o.diagnostics, diagnosticAt(gap.Site, o.home, gap.Reason))
-	}
+	// Facts can find gaps too, so they are read last.
+	defer func() {
+		for _, gap := range contract.Gaps {
+			o.diagnostics = append(o.diagnostics, diagnosticAt(gap.Site, o.home, gap.Reason))
+		}
+	}()
 	if len(contract.Entries) == 0 && declared == nil {
 		return
 	}
@@ -136,7 +139,7 @@ func (o *outcome) card(contract *facts.Contract) *finding.Token {
 	}
 	declared := locate(contract.Site, o.home)
 	card := &finding.Token{
-		Contract: contract.Name, File: declared.File, Line: declared.Line, Incomplete: len(o.diagnostics) > 0,
+		Contract: contract.Name, File: declared.File, Line: declared.Line,
 		Powers: []finding.Power{}, Terms: append([]finding.Term{}, terms...),
 	}
 	gravestFirst := slices.SortedStableFunc(slices.Values(o.found), func(a, b placed) int { return cmp.Compare(b.Severity, a.Severity) })

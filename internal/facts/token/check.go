@@ -59,3 +59,14 @@ func isZeroTest(cond *ir.Value) bool {
 
 // isVast reports whether v is a constant far above any amount of tokens.
 func isVast(v *ir.Value) bool { return v.Op == ir.Const && v.Bits > 160 }
+
+// upperBound reads an outcome of a comparison as "value is at most limit".
+func upperBound(cond *ir.Value, holds bool) (limit, value *ir.Value, ok bool) {
+	switch {
+	case cond.Op != ir.Less:
+		return nil, nil, false
+	case holds:
+		return cond.Y, cond.X, true
+	}
+	return cond.X, cond.Y, true
+}

@@ -31,7 +31,9 @@ func (t *Token) Mints() []Mint {
 				if seller, paysItself := t.seller(change); ok && paysItself {
 					mints = append(mints, Mint{Power: Power{change.Op, seller}, Amount: change.Amount, SelfPaid: true})
 				} else if ok && t.isUnearned(change, power) && !t.IsInitializer(change.Op) {
-					mints = append(mints, Mint{Power: power, Amount: change.Amount, Uncounted: !t.raisesSupply(entry), OnlyOnce: t.onlyOnce(change.Op), Cap: t.capOf(change)})
+					mints = append(mints, Mint{
+						Power: power, Amount: change.Amount, Cap: t.capOf(change), Uncounted: !t.raisesSupply(entry), OnlyOnce: t.onlyOnce(change.Op),
+					})
 				}
 			}
 		}
@@ -79,6 +81,9 @@ func (t *Token) raisesSupply(entry *ir.Entry) bool {
 // isUnearned tells a mint from a sale, a deposit or a reward. An insider's is one unless it is paid for;
 // anyone's is one only if the caller names the amount, or can repeat it, and nothing holds it to a record.
 func (t *Token) isUnearned(change Change, power Power) bool {
+	if power.Who == facts.Owner || power.Who == facts.FixedAddress { // who could pay in a token of their own, or take the ether back
+		return !t.isPaidInFixedAsset(change)
+	}
 	if t.isPaidFor(change) {
 		return false
 	}
@@ -94,7 +99,7 @@ func (t *Token) isUnearned(change Change, power Power) bool {
 			return false
 		}
 	}
-	return change.Amount.Any&ir.FromCaller == 0 && !slices.ContainsFunc(t.DataLoads(change.Amount), func(load *ir.Value) bool { return load.Var.Depth > 0 }) &&
+	return change.Amount.Any&ir.FromCaller == 0 && all(t.DataLoads(change.Amount), func(load *ir.Value) bool { return load.Var.Depth == 0 }) &&
 		!slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool { return t.consumes(op, change.Amount) })
 }
 
@@ -121,12 +126,18 @@ func (t *Token) seller(change Change) (facts.Access, bool) {
 	return facts.Access{}, false
 }
 
+func isPull(op *ir.Op) bool {
+	return op.Kind == ir.Invoke && op.Call.Selector == facts.TransferFrom && len(op.Call.Args) == 3
+}
+
 func (t *Token) isPaidFor(change Change) bool {
-	return change.Amount.Data&ir.FromCallValue != 0 || slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool {
-		if op.Kind != ir.Invoke || op.Call.Selector != facts.TransferFrom || len(op.Call.Args) != 3 {
-			return false
-		}
-		return op.Call.Args[0].Op == ir.Caller || change.Amount.Data&ir.FromCall != 0 || t.related(change.Amount, op.Call.Args[2])
+	return change.Amount.Data&ir.FromCallValue != 0 || t.isPaidInFixedAsset(change) ||
+		slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool { return isPull(op) && op.Call.Args[0].Op == ir.Caller })
+}
+
+func (t *Token) isPaidInFixedAsset(change Change) bool {
+	return slices.ContainsFunc(change.Entry().Ops, func(op *ir.Op) bool {
+		return isPull(op) && !isInput(op.Call.Target) && (change.Amount.Data&ir.FromCall != 0 || t.related(change.Amount, op.Call.Args[2]))
 	})
 }
 
@@ -143,7 +154,7 @@ func (t *Token) capOf(change Change) *ir.Op {
 	entry := change.Entry()
 	for guard := range facts.Conditions(change.Block) {
 		limit, total, isBound := upperBound(guard.Cond, guard.Holds)
-		if !isBound || isInput(limit) || t.isArithmeticCheck(guard.Cond, entry) && t.IsLedgerValue(limit) || t.Settled(limit).Op == ir.Const && t.Settled(limit).Bits > 200 {
+		if !isBound || isInput(limit) || isVast(t.Settled(limit)) || t.isArithmeticCheck(guard.Cond, entry) && t.isLedgerValue(limit) {
 			continue
 		}
 		accumulates := slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool {
@@ -157,21 +168,4 @@ func (t *Token) capOf(change Change) *ir.Op {
 		}
 	}
 	return nil
-}
-
-// IsLedgerValue reports whether only the token's books flow into v.
-func (t *Token) IsLedgerValue(v *ir.Value) bool {
-	loads := t.DataLoads(v)
-	return len(loads) > 0 && !slices.ContainsFunc(loads, func(load *ir.Value) bool { return !t.IsLedger(load.Var) })
-}
-
-// upperBound reads an outcome of a comparison as "value is at most limit".
-func upperBound(cond *ir.Value, holds bool) (limit, value *ir.Value, ok bool) {
-	switch {
-	case cond.Op != ir.Less:
-		return nil, nil, false
-	case holds:
-		return cond.Y, cond.X, true
-	}
-	return cond.X, cond.Y, true
 }

@@ -38,6 +38,18 @@ func (t *Token) Setters(variable *ir.Variable) []Power {
 	})
 }
 
+// Settable returns the variables, outside the token's books, that some values depend on and a call can change.
+func (t *Token) Settable(values ...*ir.Value) (variables []*ir.Variable) {
+	for _, v := range values {
+		for _, load := range t.Loads(v) {
+			if !t.IsLedger(load.Var) && len(t.Setters(load.Var)) > 0 {
+				variables = add(variables, load.Var)
+			}
+		}
+	}
+	return variables
+}
+
 func (t *Token) isDeliberate(power Power) bool {
 	entry := power.Entry()
 	if final := facts.FinalValue(entry, power.Place); final == nil || final == t.Load(power.Place) || t.onlyPassesThrough(power.Op) {

@@ -42,7 +42,7 @@ func (tr *Trade) Stops() []Stop {
 			if tr.Of(exit.test).IsZero() {
 				continue
 			}
-			for _, clause := range t.clauses(t.And(tr.Of(t.Route(exit.block)), tr.Of(exit.test))) {
+			for _, clause := range t.clauses(t.And(tr.Of(t.Route(exit.block)), tr.Of(exit.test)), exit.op.Site) {
 				stop := Stop{At: exit.op, test: exit.test}
 				if !slices.ContainsFunc(clause, func(cond *ir.Value) bool { return !tr.classify(&stop, cond) }) {
 					stops = append(stops, stop)
@@ -104,42 +104,6 @@ func (t *Token) silentExits(entry *ir.Entry) (exits []exit) {
 		}
 	}
 	return exits
-}
-
-// clauses returns a condition as alternatives, each a list of simple conditions that hold together.
-func (t *Token) clauses(cond *ir.Value) [][]*ir.Value {
-	const most = 48
-	budget := 40 * most
-	var expand func(*ir.Value, bool) [][]*ir.Value
-	expand = func(v *ir.Value, holds bool) (all [][]*ir.Value) {
-		switch budget--; {
-		case v.Op == ir.Const && v.IsTrue() != holds, budget < 0:
-			return nil
-		case v.Op == ir.Const:
-			return [][]*ir.Value{nil}
-		case v.Op == ir.Not:
-			return expand(v.X, !holds)
-		case v.Op == ir.Select:
-			return expand(t.Or(t.And(v.X, t.Equal(v.Y, t.Bool(holds))), t.And(t.Not(v.X), t.Equal(v.Z, t.Bool(holds)))), true)
-		case v.Op != ir.And && v.Op != ir.Or && holds:
-			return [][]*ir.Value{{v}}
-		case v.Op != ir.And && v.Op != ir.Or:
-			return [][]*ir.Value{{t.Not(v)}}
-		case v.Op == ir.Or == holds:
-			all = append(expand(v.X, holds), expand(v.Y, holds)...)
-			return all[:min(len(all), most)]
-		}
-		right := expand(v.Y, holds)
-		for _, left := range expand(v.X, holds) {
-			for _, more := range right {
-				if len(all) < most && !slices.ContainsFunc(more, func(c *ir.Value) bool { return slices.Contains(left, t.Not(c)) }) {
-					all = append(all, add(slices.Clone(left), more...))
-				}
-			}
-		}
-		return all
-	}
-	return expand(cond, true)
 }
 
 // classify files one condition of a stop. It returns false if the stop is then of no interest.

@@ -72,6 +72,10 @@ func add[T comparable](set []T, items ...T) []T {
 	return set
 }
 
+func all[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}
+
 func (t *Token) readLedger() {
 	balance := t.resultOf(facts.BalanceOf)
 	for _, load := range t.DataLoads(balance) {
@@ -135,6 +139,12 @@ func (t *Token) IsAllowance(variable *ir.Variable) bool {
 // IsLedger reports whether a variable is part of the token's own books.
 func (t *Token) IsLedger(variable *ir.Variable) bool {
 	return t.IsBalance(variable) || t.IsAllowance(variable) || slices.Contains(t.Scales, variable) || slices.Contains(t.Supply, variable)
+}
+
+// isLedgerValue reports whether only the token's books flow into v.
+func (t *Token) isLedgerValue(v *ir.Value) bool {
+	loads := t.DataLoads(v)
+	return len(loads) > 0 && all(loads, func(load *ir.Value) bool { return t.IsLedger(load.Var) })
 }
 
 // IsStandard reports whether an entry point is one that wallets and exchanges call as a matter of course.

@@ -16,7 +16,7 @@ const (
 	SellSwitch                     // a switch stops sells and lets buys through
 	SellsChoked                    // a cap lets through next to nothing, or is worked in secret
 	SellsCounted                   // each holder may send only so many times
-	SellsTaxedAway                 //
+	SellsTaxedAway                 // a sell is charged nearly all of it
 	HoldersFrozen                  // whoever holds enough cannot send
 	TradersListed                  // trading puts one on the blocklist
 	ApprovalsFail                  // a holder cannot approve a router
@@ -71,8 +71,9 @@ func (t *Token) trapIn(stop Stop) (Trap, bool) {
 		return trap, false
 	}
 	if t.countsSends(stop) {
+		atSameCheck := func(buy Stop) bool { return buy.At.Site.Spot() == stop.At.Site.Spot() && t.countsSends(buy) }
 		trap.Kind = SellsCounted
-		return trap, true
+		return trap, len(stop.Exempt) > 1 && !slices.ContainsFunc(t.Trade(Buy).Stops(), atSameCheck)
 	}
 	// A check of the caller is passed by listing the router, which is no holder's concern.
 	needsRouter := slices.ContainsFunc(stop.Exempt, func(listing *ir.Value) bool { return t.Contains(listing, t.cast().router) })
@@ -106,10 +107,16 @@ func (t *Token) trapIn(stop Stop) (Trap, bool) {
 
 // freezesHolders reports whether a stop takes those who hold enough, whatever they send.
 func (t *Token) freezesHolders(stop Stop) bool {
-	return stop.Cap != nil && stop.Cap.OnSender && len(stop.Listed)+len(stop.Switches) == 0 && stop.Cap.Limit.Any&ir.FromActor == 0 && !t.isScale(stop.Cap.Limit) &&
-		!isVast(stop.Cap.Limit) && !slices.ContainsFunc(stop.Other, func(cond *ir.Value) bool {
-		return cond.Any&(ir.FromActor|ir.FromQuantity) == 0 || cond.Any&ir.FromCall != 0
-	})
+	if stop.Cap == nil || !stop.Cap.OnSender || len(stop.Listed)+len(stop.Switches) > 0 {
+		return false
+	}
+	limit := stop.Cap.Limit
+	return limit.Any&ir.FromActor == 0 && !t.isScale(limit) && !isVast(limit) && all(stop.Other, isAboutTheTrade)
+}
+
+// isAboutTheTrade reports whether a condition is on who trades or how much, and not on when or on another contract.
+func isAboutTheTrade(cond *ir.Value) bool {
+	return cond.Any&(ir.FromActor|ir.FromQuantity) != 0 && cond.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) == 0
 }
 
 // stopsBuysToo reports whether buys fail in the same circumstances as a sell does.
@@ -117,7 +124,7 @@ func (t *Token) stopsBuysToo(sell Stop) bool {
 	return slices.ContainsFunc(t.Trade(Buy).Stops(), func(buy Stop) bool {
 		sameCap := buy.Cap == nil || sell.Cap != nil && buy.Cap.Limit == sell.Cap.Limit
 		return len(buy.Listed) == 0 && len(buy.Other) == 0 && sameCap &&
-			!slices.ContainsFunc(buy.Switches, func(cond *ir.Value) bool { return !slices.Contains(sell.Switches, cond) })
+			all(buy.Switches, func(cond *ir.Value) bool { return slices.Contains(sell.Switches, cond) })
 	})
 }
 
@@ -128,11 +135,12 @@ func (t *Token) chokes(stop Stop, controls []Power) bool {
 	if stop.Cap.OnWallet {
 		return false
 	}
-	if now := t.Now(limit); limit.Any&ir.FromActor == 0 && now.High <= dust && (limit.Op == ir.Const || len(stop.Switches) == 0 && !t.setAtLaunch(limit)) {
+	isDust := limit.Any&ir.FromActor == 0 && t.Now(limit).High <= dust
+	if isDust && (limit.Op == ir.Const || len(stop.Switches) == 0 && !t.setAtLaunch(limit)) {
 		return true
 	}
 	return len(controls) > 0 && t.singlesOut(stop) || slices.ContainsFunc(controls, func(control Power) bool {
-		return t.IsConcealed(control) && !slices.ContainsFunc(control.Authorities, func(a facts.Authority) bool { return !t.IsHidden(a) && !IsStandard(control.Entry()) })
+		return t.IsConcealed(control) && (IsStandard(control.Entry()) || all(control.Authorities, t.IsHidden))
 	})
 }
 
@@ -162,16 +170,14 @@ func (t *Token) singlesOut(stop Stop) bool {
 
 // countsSends reports whether a stop holds the number of a holder's sends to a limit.
 func (t *Token) countsSends(stop Stop) bool {
-	return stop.Cap == nil && t.isCountedIn(stop.Exempt)
+	return stop.Cap == nil && slices.ContainsFunc(stop.Exempt, t.isCounter)
 }
 
-func (t *Token) isCountedIn(listings []*ir.Value) bool {
-	return slices.ContainsFunc(listings, func(listing *ir.Value) bool {
-		if listing.Op != ir.Load {
-			return false
-		}
-		writes := t.Writes(listing.Var)
-		return len(writes) > 0 && !slices.ContainsFunc(writes, func(write *ir.Op) bool { return facts.Increase(write) != t.True }) &&
-			listing.Var.Step != ir.Length && len(listing.Var.Parent.Children()) == 1
-	})
+// isCounter reports whether a listing is a number of its own that only ever goes up by one.
+func (t *Token) isCounter(listing *ir.Value) bool {
+	if listing.Op != ir.Load || listing.Var.Step != ir.Element {
+		return false
+	}
+	writes := t.Writes(listing.Var)
+	return len(writes) > 0 && all(writes, func(write *ir.Op) bool { return facts.Increase(write) == t.True })
 }

@@ -11,6 +11,7 @@ import (
 
 // listingTraps finds a blocklist that traders land on at any time, not only in the first blocks.
 func (t *Token) listingTraps() (traps []Trap) {
+	holdsAtAnyTime := func(clause []*ir.Value) bool { return all(clause, isAboutTheTrade) }
 	for _, list := range t.Blocklists() {
 		for _, write := range list.Automatic {
 			for _, kind := range [...]Kind{Buy, Sell} {
@@ -18,20 +19,13 @@ func (t *Token) listingTraps() (traps []Trap) {
 				if write.Entry() != trade.Entry || !list.Applies[Sell] || !trade.Of(write.Place).HasKey(func(key *ir.Value) bool { return key == t.cast().holder }) {
 					continue
 				}
-				if slices.ContainsFunc(t.clauses(t.Ordinary(trade.Of(t.Route(write.Block)))), holdsAtAnyTime) {
+				if slices.ContainsFunc(t.clauses(t.Ordinary(trade.Of(t.Route(write.Block))), write.Site), holdsAtAnyTime) {
 					traps = append(traps, Trap{Kind: TradersListed, At: write.Site})
 				}
 			}
 		}
 	}
 	return traps
-}
-
-// holdsAtAnyTime reports whether conditions are about the trade alone, and not about when it happens.
-func holdsAtAnyTime(clause []*ir.Value) bool {
-	return !slices.ContainsFunc(clause, func(cond *ir.Value) bool {
-		return cond.Any&(ir.FromTime|ir.FromBlockNumber|ir.FromGas|ir.FromCall) != 0 || cond.Any&(ir.FromActor|ir.FromQuantity) == 0
-	})
 }
 
 // approvalTraps finds an approve that fails for ordinary holders and not for insiders, where transfers have no such check.
@@ -65,7 +59,7 @@ func (t *Token) overflowTraps() (traps []Trap) {
 		})
 	}
 	for _, op := range sell.Entry.Ops {
-		if op.Kind != ir.Compute || op.Opcode != ir.Add || !op.Checked || op.X.Op != ir.Load || op.Y.Op != ir.Load || t.IsLedgerValue(op.Value) {
+		if op.Kind != ir.Compute || op.Opcode != ir.Add || !op.Checked || op.X.Op != ir.Load || op.Y.Op != ir.Load || t.isLedgerValue(op.Value) {
 			continue
 		}
 		if lever := t.Settable(op.Value); len(lever) > 0 && t.isDiscarded(op) && runsIn(sell, op) && !runsIn(buy, op) {
