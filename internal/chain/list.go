@@ -25,8 +25,7 @@ func ParseList(text string) []Listed {
 	var header []string
 	sound := false
 	for number, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		line, _, _ = strings.Cut(" "+line, " #")
-		cells := splitRow(line)
+		cells := splitRow(uncomment(line))
 		switch {
 		case strings.Join(cells, "") == "":
 		case slices.ContainsFunc(cells, holdsTarget):
@@ -47,6 +46,17 @@ func ParseList(text string) []Listed {
 	return entries
 }
 
+// uncomment strips a comment that stands alone or after a bare address. In a table, # is part of a name.
+func uncomment(line string) string {
+	before, _, _ := strings.Cut(" "+line, " #")
+	if bare := strings.TrimSpace(before); bare == "" || !strings.ContainsAny(bare, separators) && slices.ContainsFunc(strings.Fields(bare), holdsTarget) {
+		return before
+	}
+	return line
+}
+
+const separators = ",;\t|"
+
 // holdsTarget passes over the other links and hashes that a table may have, such as a token's site.
 func holdsTarget(cell string) bool {
 	if link := parseLink(cell); link != nil {
@@ -58,7 +68,7 @@ func holdsTarget(cell string) bool {
 
 // splitRow keeps the empty cells of a table, so that its columns stay under their headings.
 func splitRow(line string) []string {
-	isSeparator := func(r rune) bool { return strings.ContainsRune(",;\t|", r) }
+	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
 	if !strings.ContainsFunc(line, isSeparator) {
 		isSeparator, line = unicode.IsSpace, strings.Join(strings.Fields(line), " ")
 	}

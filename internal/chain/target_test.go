@@ -51,6 +51,7 @@ func TestParseList(t *testing.T) {
 		{"Our tokens\n\nName;Chain ID;Address;Site\n\"Base; Inc\";56;\"$A\";https://example.org/\n;;;\nB;;$B;", "bsc:$A $B"},
 		{"address\tsymbol\n$A\tETH", "$A"},
 		{"address,network\n$A,Base Sepolia\n$B,moon", "base-sepolia:$A 3!unknown"},
+		{"name,address,chain\nApe #1,$A,bsc", "bsc:$A"},
 		{"56,$A", `1!"56"`},
 		{"$A\nsee above\n" + second[:40], "$A 2!this 3!not"},
 		{"0x5AAeb" + first[7:], "1!bad"},
