@@ -5,6 +5,7 @@ Usage: peers.py FOLDER, where the folder holds work.json.
 
 import functools
 import json
+import logging
 import sys
 import time
 from collections.abc import Callable
@@ -148,6 +149,7 @@ def prepared(case: str) -> Run:
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # the quantiser advises a fusion that is already done
     torch.set_num_threads(WORK["Threads"])
     for line in sys.stdin:
         timed = prepared(line)
