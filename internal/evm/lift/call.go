@@ -113,10 +113,43 @@ func (l *lifter) readInput(call *ir.Call, at, size *ir.Value) {
 			call.Selector, call.HasSelector = selector, true
 			call.Name = nameOf(selector)
 			call.Args = l.words(l.Int(uint64(base+selectorSize)), l.Binary(ir.Sub, size, l.Int(selectorSize)))
+			l.decodeArrays(call, base+selectorSize)
 			return
 		}
 	}
 	call.Data = l.bytes(at, size)
+}
+
+// paramTypes returns the types in a function's well-known signature, or nil.
+func paramTypes(selector uint32) []string {
+	if _, list, _ := strings.Cut(strings.TrimSuffix(evm.Signature(selector), ")"), "("); list != "" {
+		return strings.Split(list, ",")
+	}
+	return nil
+}
+
+// decodeArrays puts each array in place of the distance to it, where a well-known signature says which arguments are arrays.
+func (l *lifter) decodeArrays(call *ir.Call, start int64) {
+	types := paramTypes(call.Selector)
+	if len(types) == 0 || len(call.Args) < len(types) {
+		return
+	}
+	call.Args = call.Args[:len(types)]
+	for i, name := range types {
+		distance, known := offsetOf(call.Args[i])
+		if !known || !strings.HasSuffix(name, "[]") && name != "bytes" && name != "string" {
+			continue
+		}
+		length := l.word(start + distance)
+		call.Args[i] = l.Apply(ir.Array, length)
+		for index, member := range l.words(l.Int(uint64(start+distance+wordSize)), l.Binary(ir.Mul, length, l.Int(wordSize))) {
+			if length.Op != ir.Const || !strings.HasSuffix(name, "[]") {
+				call.Args[i] = member
+				break
+			}
+			call.Args[i] = l.With(call.Args[i], l.Int(uint64(index)), member)
+		}
+	}
 }
 
 // nameOf returns the well-known name of a function, or its selector in hexadecimal.
@@ -151,7 +184,7 @@ func (l *lifter) returned() *ir.Value {
 
 // returnedSize is what a caller expects, if it reverts on anything else.
 func (l *lifter) returnedSize() *ir.Value {
-	if l.lastCall == nil && l.running.touchesWorld && l.OpCount() == 0 && !l.solidity {
+	if l.lastCall == nil && l.OpCount() == 0 && !l.solidity {
 		return l.False // minimal proxies use it for a cheap zero
 	}
 	if l.lastCall == nil {

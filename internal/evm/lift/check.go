@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/evm"
@@ -22,9 +23,12 @@ func failureOf(n *node) failure {
 		if f.silent = f.silent && n.size <= longestSilent && steps < 2; n.panics != 0 {
 			return failure{panics: n.panics}
 		}
-		if f.invalid = n.final.Fails() && n.final != evm.REVERT; n.final == evm.JUMP {
+		switch f.invalid = n.final.Fails() && n.final != evm.REVERT; n.final {
+		case evm.JUMPI: // it is working out a message, and the checks in that are not what failed
+			return failure{}
+		case evm.JUMP:
 			n = n.next[0]
-		} else {
+		default:
 			n = n.next[1]
 		}
 	}
@@ -36,6 +40,33 @@ func (n *node) checksOverflow() bool {
 	return n.final == evm.JUMPI && slices.ContainsFunc(n.next[:], func(next *node) bool {
 		return !next.isViable() && failureOf(next).panics == panicOverflow
 	})
+}
+
+// nearOverflowCheck reports whether such a test comes just before a node, or after it with only calls that clean the operands between.
+func (l *lifter) nearOverflowCheck(n *node) bool {
+	const farthest = 6
+	if len(n.preds) == 1 && n.preds[0] != l.checkedAfter && n.preds[0].checksOverflow() {
+		return true
+	}
+	for steps := 0; steps < farthest && n.final == evm.JUMP && n.next[0] != nil && !n.touchesWorld; steps++ {
+		n = n.next[0]
+	}
+	return n.checksOverflow()
+}
+
+// takesReturnedData recognises the branch by which solc spares an allocation where a call returned nothing.
+// It returns the other side, which serves for both.
+func (l *lifter) takesReturnedData(n *node, cond *ir.Value) *node {
+	const longest = 6
+	empty, other := n.next[0], n.next[1]
+	if cond.Op == ir.Not {
+		cond, empty, other = cond.X, other, empty
+	}
+	if cond.Op == ir.Equal && cond.Y.IsZero() && cond.X.Op == ir.Len && cond.X.X.Op == ir.Result && empty.size <= longest &&
+		bytes.Contains(l.code[empty.start:min(empty.end, len(l.code))], []byte{byte(evm.PUSH1), zeroWord}) {
+		return other
+	}
+	return nil
 }
 
 // check requires cond, unless it is the compiler's own check, of which source shows nothing. failing may be nil.

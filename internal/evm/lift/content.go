@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/holiman/uint256"
@@ -169,6 +170,10 @@ func (l *lifter) storeWord(at int64, value *ir.Value) {
 				value, size = value.Other(low), wordSize-int64(low.Aux/8)
 				break
 			}
+			if from, kept := maskRun(cmp.Or(low.Y, low)); low.Op == ir.BitAnd && from+kept == wordSize && l.mixed[low.X] != nil {
+				value, size = low, int64(kept)
+				break
+			}
 		}
 	}
 	if value.Op == ir.BitAnd && value.Y.Op == ir.Const && (size < wordSize || l.mixed[value.X] != nil) {
@@ -304,6 +309,9 @@ func (l *lifter) bytes(at, size *ir.Value) *ir.Value {
 	for _, c := range l.read(base, base+length, buffer[:0]) {
 		if c.size < wordSize && c.value.Op == ir.Shl && c.value.Y.Op == ir.Const {
 			c.value = c.value.X
+		} else if c.size < wordSize && c.from == 0 && c.value.Op == ir.Const {
+			content := c.value.Num.Bytes32()
+			c.value = l.Text(string(content[:c.size]))
 		}
 		items, packed, covered = append(items, c.value), packed || c.size < wordSize, covered+int64(c.size)
 	}

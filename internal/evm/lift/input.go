@@ -1,8 +1,6 @@
 package lift
 
 import (
-	"strings"
-
 	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/ir"
@@ -16,8 +14,8 @@ const (
 
 // declareParams makes the parameters that the survey saw loaded. A well-known signature adds those that the code ignores.
 func (l *lifter) declareParams() {
-	if _, list, known := strings.Cut(strings.TrimSuffix(l.Entry.Signature, ")"), "("); known && list != "" && len(l.function.params) > 0 {
-		for i, name := range strings.Split(list, ",") {
+	if len(l.function.params) > 0 {
+		for i, name := range paramTypes(l.Entry.Selector) {
 			if used := usageAt(&l.function.params, i); name == "address" {
 				used.settle(ir.Account, 160)
 			}

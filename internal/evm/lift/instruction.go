@@ -147,8 +147,7 @@ func (l *lifter) operate(op ir.Opcode, x, y *ir.Value, signed bool) *ir.Value {
 	if c := (computed{op, x, y, value, signed, l.pc}); l.checked {
 		l.unsettled = append(l.unsettled, c)
 	} else if !l.isPlumbing(c) {
-		preds := l.running.preds
-		l.record(c, !l.solidity || len(preds) == 1 && preds[0].checksOverflow() && preds[0] != l.checkedAfter)
+		l.record(c, !l.solidity || l.nearOverflowCheck(l.running))
 	}
 	return value
 }

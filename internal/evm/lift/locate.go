@@ -76,8 +76,10 @@ func (l *lifter) chosen(number *ir.Value) (cond, yes, no *ir.Value) {
 func (l *lifter) locate(space ir.Space, number *ir.Value, depth int) location {
 	var s sum
 	l.addTo(&s, number, 6)
-	if s.hash == nil && s.index != nil && s.index.Op == ir.Varying && isSlotLike(s.index.X) { // a loop steps through the slots
-		l.addTo(&s, s.index.X, 6)
+	if s.hash == nil && s.index != nil && s.index.Op == ir.Varying { // a loop steps through the slots
+		if start := l.FindData(s.index, ir.FromAnything, isSlotLike); start != nil {
+			l.addTo(&s, start, 6)
+		}
 	}
 	if s.hash == nil && s.constant.BitLen() > 200 {
 		l.unfold(&s)
@@ -91,14 +93,18 @@ func (l *lifter) locate(space ir.Space, number *ir.Value, depth int) location {
 		yes.holder, yes.siblings = l.Select(s.index.X, l.placeOf(yes, 0), l.placeOf(no, 0)), nil
 		yes.number.Clear()
 		return yes
-	case s.hash == nil && (!s.constant.IsZero() || s.index.Op == ir.Varying):
+	case s.hash == nil && (!s.constant.IsZero() || s.index.Op == ir.Varying && s.index.X.IsZero()):
 		return l.member(l.root(space, &s.constant), s.index, &uint256.Int{})
 	case s.hash != nil && s.hash.X.Op == ir.Encode && s.hash.X.X != nil:
 		if at, ok := l.hashed(space, &s, depth); ok {
 			return at
 		}
 	}
-	return location{slot: &slot{shape: ir.Number}, space: space, holder: l.PlaceAt(space, number)}
+	place := l.PlaceAt(space, number) // which knows the layouts that are written by hand, and name a mapping by a seed
+	if place.Op != ir.Place || place.Var.Root().Slot.IsZero() {
+		place = l.Element(l.Place(l.Root(ir.Foreign, &uint256.Int{}, 0)), number)
+	}
+	return location{slot: &slot{}, space: space, holder: place}
 }
 
 func (l *lifter) root(space ir.Space, number *uint256.Int) location {

@@ -56,7 +56,9 @@ func (l *lifter) storeSlot(space ir.Space, number, value *ir.Value, depth int) {
 		}
 	case at.inString != nil:
 	case at.fields == nil:
+		l.Assembly = number.Bare().Op == ir.Param // no compiler makes such a write by itself
 		l.Write(l.wordPlace(at), value)
+		l.Assembly = false
 	default:
 		for _, f := range at.fields {
 			l.storeField(l.fieldPlace(at, f), f, value, len(at.fields) > 1)

@@ -137,6 +137,10 @@ func (l *lifter) branch(n *node, cond *ir.Value) {
 		}
 		return
 	}
+	if next := l.takesReturnedData(n, cond); next != nil {
+		l.send(n, next)
+		return
+	}
 	if loop := n.loop; loop != nil && loop.test == n {
 		stays := cond
 		if loop.exit == jump {
