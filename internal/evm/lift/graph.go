@@ -56,6 +56,7 @@ const (
 	entryBudget    = 1_200_000
 	contractBudget = 4_000_000
 	leanBudget     = 2_000 // for each entry point that is left once the contract's budget is spent
+	nodeCost       = 16    // besides its own
 	stackLimit     = 1024
 )
 
@@ -163,7 +164,7 @@ func (g *grapher) expand(n *node, route evm.Route) evm.Route {
 	if n.final.Halts() || int(n.height) < n.needs || height > stackLimit {
 		return nil
 	}
-	if g.budget -= n.size; g.budget < 0 {
+	if g.budget -= nodeCost + n.size; g.budget < 0 {
 		n.ending = overBudget
 		return nil
 	}

@@ -74,6 +74,11 @@ func (l *lifter) calculate(op evm.Op, args []*ir.Value) *ir.Value {
 	} else if part := l.unpacked(op, x, y); part != nil {
 		return part
 	}
+	if x == y && x.Any&ir.FromStorage != 0 && (op == evm.EQ || op == evm.SUB || op == evm.XOR) && l.State != nil {
+		l.at(l.pc) // the test folds away, but a lock that counts is known by it
+		test := l.Record(ir.Compute, l.True)
+		test.Opcode, test.X, test.Y = ir.Equal, x, y
+	}
 	if opcode, signed, ok := op.Arithmetic(); ok {
 		return l.operate(opcode, x, y, signed)
 	}

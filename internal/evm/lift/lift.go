@@ -50,10 +50,10 @@ type lifter struct {
 	exits   []exit
 	frames  map[*calls]*ir.Frame
 
-	checked      bool // the running node ends by testing for an overflow
-	unsettled    []computed
-	checkedAfter *node // the last such node that came after its operation
-	unrolled     int
+	checked                    bool // the running node ends by testing for an overflow
+	unsettled                  []computed
+	checkedAfter               *node // the last such node that came after its operation
+	unrolled, merging, opCount int   // work done so far
 
 	constants   []*ir.Value // by the program counter of their PUSH
 	mixed       map[*ir.Value][]cell
@@ -147,6 +147,7 @@ func (l *lifter) entry(f *function) {
 	l.walk(f.graph)
 	if !l.surveying {
 		l.End()
+		l.opCount += len(entry.Ops)
 		describeEntry(entry)
 		l.out.Entries = append(l.out.Entries, entry)
 	}

@@ -19,7 +19,7 @@ func (l *lifter) unpacked(op evm.Op, x, y *ir.Value) *ir.Value {
 	if (op == evm.AND || op == evm.MUL) && x.Op == ir.Const {
 		x, y = y, x
 	}
-	if x.Data&ir.FromUnknown == 0 || y.Op != ir.Const || len(l.packed) == 0 {
+	if x.Data&ir.FromUnknown == 0 || y.Op != ir.Const || len(l.packed) == 0 || x.Op == ir.Unknown && l.packed[x] == nil {
 		return nil
 	}
 	opcode, _, _ := op.Arithmetic()

@@ -43,7 +43,10 @@ func (l *lifter) walk(g *graph) {
 			continue
 		}
 		l.node = n
-		l.gather(n)
+		if l.gather(n); l.exhausted() {
+			l.giveUp(n, tooManyPaths)
+			continue
+		}
 		if loop := n.loop; loop != nil && loop.header == n {
 			if l.unroll(loop) {
 				continue
@@ -57,6 +60,19 @@ func (l *lifter) walk(g *graph) {
 	l.joinExits()
 }
 
+const tooManyPaths = "has too many paths to follow them all"
+
+// The budgets of a pass. Parting and merging paths costs more, the more operations have gone before.
+const (
+	mostValues  = 300_000
+	mostOps     = 200_000
+	mergeBudget = 400_000_000
+)
+
+func (l *lifter) exhausted() bool {
+	return l.Size() > mostValues || l.opCount+l.OpCount() > mostOps || l.merging > mergeBudget
+}
+
 func (l *lifter) moveInto(loop *loop) {
 	if l.Loop = nil; loop != nil {
 		l.Loop = loop.shown
@@ -68,7 +84,7 @@ func (l *lifter) moveInto(loop *loop) {
 
 func (l *lifter) visit(n *node) {
 	if n.ending == overBudget {
-		l.giveUp(n, "has too many paths to follow them all")
+		l.giveUp(n, tooManyPaths)
 		return
 	}
 	cond := l.run(n)
@@ -114,7 +130,9 @@ func (l *lifter) joinExits() {
 		count = max(count, len(exit.results))
 	}
 	for _, exit := range l.exits {
-		if exit.state != nil {
+		if exit.state != nil && len(states) > 0 && len(states)*l.OpCount() > mergeBudget/400 {
+			l.gap(l.Entry.Name + " " + tooManyPaths)
+		} else if exit.state != nil {
 			exit.state.Locals = append(append(exit.state.Locals[:0], exit.results...), make([]*ir.Value, count-len(exit.results))...)
 			states = append(states, exit.state)
 		}
@@ -163,6 +181,7 @@ func (l *lifter) branch(n *node, cond *ir.Value) {
 		l.send(n, jump)
 		return
 	}
+	l.merging += l.OpCount()
 	yes, no := l.Split(cond)
 	jumping := l.path
 	if yes != nil && no != nil {
@@ -238,7 +257,8 @@ func (l *lifter) gather(n *node) {
 				l.Loop = loop.shown
 			}
 		}
-		for len(paths) > 1 {
+		for len(paths) > 1 && !l.exhausted() {
+			l.merging += l.OpCount()
 			first, second, fork := closestPair(paths)
 			a, b := paths[first], paths[second]
 			paths = slices.Delete(paths, first, first+1)
