@@ -22,7 +22,7 @@ type Dispatcher struct {
 	Fallback, Receive Route
 	// HasReceive says that a call without data runs other code than the fallback.
 	HasReceive bool
-	// Incomplete says that there may be more functions than the budget allowed to try.
+	// Incomplete says that there may be more functions: the budget ran out, or some call data leads where no selector was found to.
 	Incomplete bool
 }
 
@@ -38,7 +38,7 @@ const (
 // that could be a selector, and keeps those that are found equal to something. So comparisons in a row, a binary
 // search and Vyper's hash tables are all one to it.
 func FindDispatcher(code []byte) Dispatcher {
-	r := router{probe: probe{code: code}, valid: FindDestinations(code), visited: make([]int32, len(code)), budget: dispatchBudget}
+	r := router{probe: probe{code: code}, valid: FindDestinations(code), visited: make([]int32, len(code)), budget: dispatchBudget, sides: map[int]bool{}}
 	candidates := comparedConstants(code)
 	stranger := uint32(0xfedcba97)
 	for candidates[stranger] {
@@ -59,6 +59,11 @@ func FindDispatcher(code []byte) Dispatcher {
 		}
 	}
 	found.Incomplete = r.budget < 0
+	for pc := range r.sides {
+		if pc < len(code) && r.visited[pc] == 0 && r.past(pc) != r.landing(found.Fallback) && !r.fails(pc) {
+			found.Incomplete = true
+		}
+	}
 	return found
 }
 
@@ -86,8 +91,10 @@ type router struct {
 	probe
 	valid   Destinations
 	visited []int32 // the number of the last run that jumped to each byte
-	runs    int32
-	budget  int
+	// sides has the sides of branches that the selector chose between.
+	sides  map[int]bool
+	runs   int32
+	budget int
 }
 
 // route runs the code until it halts, repeats, or branches on something that is not known.
@@ -129,6 +136,9 @@ func (r *router) jump(instruction Instruction) (next int, byData bool) {
 	taken := -1
 	if r.valid.Has(&target.Int) {
 		taken = int(target.Uint64())
+	}
+	if (cond.is == verdict || cond.is == selected) && !r.empty && !r.matched && taken >= 0 {
+		r.sides[taken], r.sides[instruction.Next()] = true, true
 	}
 	switch {
 	case cond.is == longEnough && r.matched:

@@ -48,6 +48,14 @@ func TestEachCompilersCodeIsTakenApart(t *testing.T) {
 	}
 }
 
+func TestADisguisedSelectorIsNotPassedOver(t *testing.T) {
+	// if selector + 0x11111111 + 1 == 0x22222222 { selfdestruct(caller) }
+	code := []byte("\x5f\x35\x60\xe0\x1c\x63\x11\x11\x11\x11\x01\x60\x01\x01\x63\x22\x22\x22\x22\x14\x60\x18\x57\x00\x5b\x33\xff")
+	if dispatcher := FindDispatcher(code); !dispatcher.Incomplete {
+		t.Errorf("%+v looks complete", dispatcher)
+	}
+}
+
 func TestSignaturesAreCanonicalAndDistinct(t *testing.T) {
 	for line := range strings.Lines(wellKnown) {
 		for _, signature := range strings.Fields(line) {

@@ -86,7 +86,7 @@ func Contract(name string, code []byte) *ir.Contract {
 	survey.out.Release()
 	l := p.pass(name, functions, known, false)
 	if dispatcher.Incomplete {
-		l.out.Gaps = append(l.out.Gaps, ir.Gap{Site: l.out.Site, Reason: "the dispatcher is too long to find every function"})
+		l.out.Gaps = append(l.out.Gaps, ir.Gap{Site: l.out.Site, Reason: "the dispatcher may lead to functions that were not found"})
 	}
 	return l.out
 }
