@@ -5,6 +5,7 @@ package assay
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"runtime"
 
@@ -33,12 +34,34 @@ func Content(name string, content []byte) Input {
 	return Input{local: input.Input{Name: name, Stream: bytes.NewReader(content), Sealed: true}}
 }
 
+// Sources is [Content] for Solidity files that import each other, by path. They give one result.
+func Sources(name string, files map[string]string) Input {
+	type source struct {
+		Content string `json:"content"`
+	}
+	sources := make(map[string]source, len(files))
+	for path, text := range files {
+		sources[path] = source{text}
+	}
+	standardJSON, _ := json.Marshal(map[string]any{"language": "Solidity", "sources": sources}) // strings cannot fail
+	return Content(name, standardJSON)
+}
+
 // Address is a deployed contract: 0x…, chain:0x…, or a link to its page on an explorer.
 // The link is only read, never opened: a scan reaches no URL but those of [ChainOptions].
 func Address(text string) Input { return Input{local: input.Input{Name: text, IsAddress: true}} }
 
 // IsAddress reports whether a text was meant for [Address], even if it is faulty.
 func IsAddress(text string) bool { return chain.LooksLikeTarget(text) }
+
+// Chains returns the names of the chains that are known by name.
+func Chains() []string {
+	names := make([]string, len(chain.Networks))
+	for index, network := range chain.Networks {
+		names[index] = network.Name
+	}
+	return names
+}
 
 // ChainOptions says where deployed contracts are read. The zero value uses Sourcify and public nodes.
 type ChainOptions = chain.Options
@@ -69,6 +92,9 @@ type Options struct {
 	Chain ChainOptions
 	// Bytecode judges the code at an address without seeking its source.
 	Bytecode bool
+	// IgnoreComments reports the findings that suppression comments would accept. They count only in
+	// Solidity from [Path] and [Stream]: never in [Content], in JSON or at an address.
+	IgnoreComments bool
 }
 
 // Scanner scans inputs with fixed options. It is safe for concurrent use.
@@ -77,11 +103,12 @@ type Scanner struct {
 	input    input.Options
 	chains   *chain.Client
 	bytecode bool
+	comments bool
 }
 
 // New checks the options and returns a Scanner.
 func New(options Options) (*Scanner, error) {
-	s := &Scanner{input: input.Options{With: options.With, Workers: options.Workers}, bytecode: options.Bytecode}
+	s := &Scanner{input: input.Options{With: options.With, Workers: options.Workers}, bytecode: options.Bytecode, comments: !options.IgnoreComments}
 	if options.Workers <= 0 {
 		s.input.Workers = runtime.GOMAXPROCS(0)
 	}

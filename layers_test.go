@@ -16,7 +16,7 @@ const module = "github.com/assay-scan/assay"
 // A package may import from its own layer and from earlier ones.
 var layers = [][]string{
 	{"internal/source", "internal/finding", "internal/keccak", "internal/parallel", "internal/slab", "internal/testfiles"},
-	{"internal/solidity/syntax", "internal/solidity/bundle"},
+	{"internal/solidity/syntax", "internal/solidity/bundle", "internal/solidity/lexical"},
 	{"internal/solidity/project"},
 	{"internal/solidity/sema"},
 	{"internal/ir"},
@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/nn"},
 	{"internal/chain", "internal/input"},
 	{"internal/rules"},
-	{"internal/analysis", "internal/model"},
+	{"internal/analysis", "internal/model", "internal/suppress", "internal/baseline"},
 	{"."},
 	{"internal/report", "internal/dataset", "internal/batch"},
 	{"internal/train"},

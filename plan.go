@@ -8,6 +8,7 @@ import (
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/solidity/project"
+	"github.com/assay-scan/assay/internal/suppress"
 )
 
 // Plan is a scan whose files have been found and grouped, but not yet analysed.
@@ -69,7 +70,7 @@ func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) []Result {
 		workers = 1 // the other cores have units of their own
 	}
 	if unit.Program != nil {
-		return p.scanner.scanProgram(unit.Program, unit.Entries, workers)
+		return p.scanner.judgeProgram(unit.Program, unit.Entries, workers, p.scanner.comments)
 	}
 	if unit.Address != nil {
 		return []Result{p.scanner.scanAddress(ctx, *unit.Address)}
@@ -85,8 +86,13 @@ func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) []Result {
 	return []Result{p.scanner.scanDocument(entry, text, workers)}
 }
 
-// scanProgram returns a result for each entry. The program starts with their sources.
+// scanProgram is judgeProgram for someone else's text, whose comments suppress nothing.
 func (s *Scanner) scanProgram(program project.Program, entries []input.Entry, workers int) []Result {
+	return s.judgeProgram(program, entries, workers, false)
+}
+
+// judgeProgram returns a result for each entry. The program starts with their sources.
+func (s *Scanner) judgeProgram(program project.Program, entries []input.Entry, workers int, heedComments bool) []Result {
 	files, errs := program.Parse(workers)
 	for index, entry := range entries {
 		if file := files[index]; file != nil {
@@ -94,14 +100,17 @@ func (s *Scanner) scanProgram(program project.Program, entries []input.Entry, wo
 			file.Reported = errs[index] == nil
 		}
 	}
-	files = slices.DeleteFunc(files, func(file *project.File) bool { return file == nil })
-	analysed := analysis.Run(files, s.rules, workers)
+	parsed := slices.DeleteFunc(slices.Clone(files), func(file *project.File) bool { return file == nil })
+	analysed := analysis.Run(parsed, s.rules, workers)
 	results := make([]Result, len(entries))
 	for index, entry := range entries {
 		if errs[index] != nil {
 			results[index] = failed(entry.Name, errs[index])
-		} else {
-			results[index], analysed = analysed[0], analysed[1:]
+			continue
+		}
+		results[index], analysed = analysed[0], analysed[1:]
+		if heedComments {
+			suppress.Apply(&results[index], files[index].Tree, allRules(), s.rules)
 		}
 	}
 	return results

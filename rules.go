@@ -4,26 +4,29 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/assay-scan/assay/internal/analysis"
 	"github.com/assay-scan/assay/internal/rules"
+	"github.com/assay-scan/assay/internal/suppress"
 )
 
 // Rule is one check, with its explanation and examples. Treat it as read-only.
 type Rule = rules.Rule
 
 // Rules returns every rule, sorted by ID.
-func Rules() []*Rule { return analysis.Rules() }
+func Rules() []*Rule { return slices.Clone(allRules()) }
+
+var allRules = sync.OnceValue(analysis.Rules)
 
 func selectRules(all []*Rule, wanted, unwanted []string) ([]*Rule, error) {
 	for _, name := range slices.Concat(wanted, unwanted) {
-		if !slices.ContainsFunc(all, func(rule *Rule) bool { return answersTo(rule, name) }) {
+		if !slices.ContainsFunc(all, func(rule *Rule) bool { return suppress.AnswersTo(rule, name) }) {
 			return nil, fmt.Errorf("no rule, category or kind is called %q: \"assay rules\" lists them", name)
 		}
 	}
 	selected := slices.DeleteFunc(slices.Clone(all), func(rule *Rule) bool {
-		names := func(name string) bool { return answersTo(rule, name) }
+		names := func(name string) bool { return suppress.AnswersTo(rule, name) }
 		return len(wanted) > 0 && !slices.ContainsFunc(wanted, names) || slices.ContainsFunc(unwanted, names)
 	})
 	if len(selected) == 0 && len(unwanted) > 0 {
@@ -32,10 +35,17 @@ func selectRules(all []*Rule, wanted, unwanted []string) ([]*Rule, error) {
 	return selected, nil
 }
 
-// answersTo forgives letter case, and a hyphen for an underscore: IDs use one and categories the other.
-func answersTo(rule *Rule, name string) bool {
-	fold := func(text string) string {
-		return strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", "-"))
+// Narrow returns a Scanner that runs only some of s's rules, chosen as by [Options]. The two share their rate limits.
+func (s *Scanner) Narrow(wanted, unwanted []string) (_ *Scanner, err error) {
+	narrow := *s
+	narrow.rules, err = selectRules(s.rules, wanted, unwanted)
+	return &narrow, err
+}
+
+// Skipped returns the rules that the scanner does not run.
+func (s *Scanner) Skipped() []*Rule {
+	if len(s.rules) == len(allRules()) {
+		return nil
 	}
-	return slices.Contains([]string{fold(rule.ID), fold(rule.Category), string(rule.Kind)}, fold(name))
+	return slices.DeleteFunc(Rules(), func(rule *Rule) bool { return slices.Contains(s.rules, rule) })
 }

@@ -17,6 +17,7 @@ func (s *scanCommand) addChainFlags(cmd *cobra.Command) {
 	flags.StringVar(&chain.Chain, "chain", "", "the `name` or ID of an address's chain (default that of --rpc, else ethereum)")
 	flags.StringArrayVar(&chain.RPC, "rpc", nil, "read code and storage from the node at this `[chain=]URL`")
 	flags.BoolVar(&s.options.Bytecode, "bytecode", false, "judge the code at an address without seeking its source")
+	_ = cmd.RegisterFlagCompletionFunc("chain", cobra.FixedCompletions(assay.Chains(), cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
 	flags.StringVar(&chain.SourcifyURL, "sourcify-url", "", "the base `URL` of Sourcify")
 	flags.StringVar(&chain.EtherscanURL, "etherscan-url", "", "the `URL` of Etherscan's API")
 	flags.StringVar(&chain.BlockscoutURL, "blockscout-url", "", "the base `URL` of Blockscout's API")

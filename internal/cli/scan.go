@@ -19,6 +19,8 @@ With no argument it scans the working directory; "-" is standard input.
 The exit status is 1 if a finding is at or above --fail-on; otherwise 2 if
 anything could not be scanned, or only in part; otherwise 0.
 
+Options may also be set in assay.toml in the working directory; flags come first.
+
 For addresses, keys are read from ETHERSCAN_API_KEY and BLOCKSCOUT_API_KEY, and
 a node's URL from ASSAY_RPC_URL. The main chains need none of them.`
 
@@ -31,6 +33,8 @@ type scanCommand struct {
 	options                            assay.Options
 	with                               []string
 	output                             string
+	config                             configFlags
+	baseline                           baselineFlags
 	allowPartial, quiet, noCache       bool
 	format, failOn, minSeverity, color *choice
 }
@@ -54,7 +58,11 @@ func newScanCommand() *cobra.Command {
 	flags.IntVarP(&s.options.Workers, "jobs", "j", 0, "use at most `n` cores (default all)")
 	s.color = addColorFlag(cmd)
 	flags.BoolVarP(&s.quiet, "quiet", "q", false, "show no progress bar")
+	s.config.add(cmd)
+	s.baseline.add(cmd)
+	flags.BoolVar(&s.options.IgnoreComments, "ignore-comments", false, "also report what suppression comments accept")
 	s.addChainFlags(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("with", cobra.FixedCompletions([]string{"dependencies", "tests", "scripts", "all"}, cobra.ShellCompDirectiveNoFileComp))
 	for _, name := range []string{"rule", "exclude-rule"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, completeRules) // fails only for an unknown flag
 	}
@@ -62,6 +70,12 @@ func newScanCommand() *cobra.Command {
 }
 
 func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
+	if err := s.config.apply(cmd); err != nil {
+		return err
+	}
+	if err := s.baseline.load(); err != nil {
+		return err
+	}
 	if s.options.With, err = parseRoles(s.with); err != nil {
 		return err
 	}
@@ -76,7 +90,7 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	out, err := openOutput(s.output, args, cmd.OutOrStdout())
+	out, err := openOutput(s.output, append(slices.Clone(args), s.baseline.path, s.config.path), cmd.OutOrStdout())
 	if err != nil {
 		return err
 	}
@@ -90,6 +104,9 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if err := out.commit(); err != nil {
+		return err
+	}
+	if err := s.baseline.save(cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	return s.verdict(summary)
@@ -115,9 +132,8 @@ func (s *scanCommand) inputs(args []string, stdin io.Reader) []assay.Input {
 
 // report runs the plan and writes its results.
 func (s *scanCommand) report(cmd *cobra.Command, scanner *assay.Scanner, plan *assay.Plan, out io.Writer) (*report.Summary, error) {
-	skipped := slices.DeleteFunc(slices.Clone(assay.Rules()), func(rule *assay.Rule) bool { return slices.Contains(scanner.Rules(), rule) })
 	options := report.Options{
-		Version: version(), Rules: scanner.Rules(), Skipped: skipped, LeftOut: plan.LeftOut(),
+		Version: version(), Rules: scanner.Rules(), Skipped: scanner.Skipped(), LeftOut: plan.LeftOut(),
 		Style: styleFor(out, s.color), MinSeverity: min(s.minSeverity.level(), s.failOn.level()), // what fails a build is shown
 	}
 	// A text report on the screen already gives each reason.
@@ -135,6 +151,7 @@ func (s *scanCommand) report(cmd *cobra.Command, scanner *assay.Scanner, plan *a
 				complain(stderr, result.File+": "+diagnostic.Message)
 			}
 		}
+		s.baseline.apply(&result, scanner.Skipped())
 		bar.advance()
 		return writer.Add(result)
 	})

@@ -20,6 +20,24 @@ type Result struct {
 	Diagnostics []Diagnostic `json:"diagnostics"`
 	// NeedSource has the IDs of the rules that could not be run, because some of the code was judged from bytecode.
 	NeedSource []string `json:"need_source,omitempty"`
+	// Accepted holds the findings that a comment or a baseline took out of Findings.
+	Accepted []Finding `json:"accepted,omitempty"`
+	// Warnings name suppression comments that do nothing. They leave the status as it is.
+	Warnings []Diagnostic `json:"warnings,omitempty"`
+}
+
+// Accept moves the findings that accepts chooses to Accepted. A token's card keeps its powers.
+func (r *Result) Accept(by string, accepts func(*Finding) bool) {
+	open := make([]Finding, 0, len(r.Findings))
+	for _, f := range r.Findings {
+		if accepts(&f) {
+			f.AcceptedBy = by
+			r.Accepted = append(r.Accepted, f)
+		} else {
+			open = append(open, f)
+		}
+	}
+	r.Findings = open
 }
 
 // Diagnostic names something that could not be read or analysed.

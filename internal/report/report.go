@@ -87,6 +87,7 @@ type Summary struct {
 	Failed   int                   `json:"failed"`
 	LeftOut  int                   `json:"left_out"`
 	Findings map[finding.Level]int `json:"findings"`
+	Accepted int                   `json:"accepted"`
 }
 
 func (s *Summary) add(result *finding.Result) {
@@ -94,6 +95,7 @@ func (s *Summary) add(result *finding.Result) {
 		s.Findings = map[finding.Level]int{finding.High: 0, finding.Medium: 0, finding.Low: 0, finding.Info: 0}
 	}
 	s.Inputs++
+	s.Accepted += len(result.Accepted)
 	switch result.Status {
 	case finding.Partial:
 		s.Partial++

@@ -46,11 +46,16 @@ func (s *sarifFormat) add(result *finding.Result) error {
 	if result.Status == finding.Failed {
 		level = "error"
 	}
-	for _, d := range result.Diagnostics {
+	s.notify(level, result.Diagnostics)
+	s.notify("note", result.Warnings)
+	return nil
+}
+
+func (s *sarifFormat) notify(level string, diagnostics []finding.Diagnostic) {
+	for _, d := range diagnostics {
 		place := sarifLocation(finding.Location{File: d.File, Line: d.Line, Column: d.Column})
 		s.notifications = append(s.notifications, object{"level": level, "message": sarifMessage(d.Message), "locations": []object{place}})
 	}
-	return nil
 }
 
 func (s *sarifFormat) end(summary *Summary) error {

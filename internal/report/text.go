@@ -50,6 +50,9 @@ func (t *textFormat) add(result *finding.Result) error {
 	}
 	t.unjudged(result)
 	t.diagnostics(result)
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(t.out, "%s %s: %s\n\n", t.paint(yellow, "warning"), whereNoted(warning), Escape(warning.Message))
+	}
 	return nil
 }
 
@@ -135,7 +138,7 @@ func (t *textFormat) diagnostics(result *finding.Result) {
 	for _, d := range shown {
 		place := ""
 		if d.Line > 0 || d.File != result.File {
-			place = where(finding.Location{File: d.File, Line: d.Line, Column: d.Column}) + ": "
+			place = whereNoted(d) + ": "
 		}
 		fmt.Fprintln(t.out, " ", place+Escape(d.Message))
 	}
@@ -170,11 +173,8 @@ func (t *textFormat) end(summary *Summary) error {
 	if unshown > 0 {
 		t.aside("%s below %s not shown: see --min-severity.", count(unshown, "finding"), t.options.MinSeverity)
 	}
-	if ran, skipped := len(t.options.Rules), len(t.options.Skipped); skipped > 0 {
-		t.aside("Only %d of the %d rules ran.", ran, ran+skipped)
-	}
-	if summary.LeftOut > 0 {
-		t.aside("%s of tests and scripts left out: see --with.", count(summary.LeftOut, "file"))
+	for _, note := range omissions(summary, t.options) {
+		t.aside("%s", note)
 	}
 	return nil
 }
@@ -204,4 +204,22 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// omissions says what a report leaves out by the user's choice.
+func omissions(summary *Summary, options Options) (notes []string) {
+	if summary.Accepted > 0 {
+		notes = append(notes, count(summary.Accepted, "finding")+" accepted by comments or the baseline.")
+	}
+	if ran, skipped := len(options.Rules), len(options.Skipped); skipped > 0 {
+		notes = append(notes, fmt.Sprintf("Only %d of the %d rules ran.", ran, ran+skipped))
+	}
+	if summary.LeftOut > 0 {
+		notes = append(notes, count(summary.LeftOut, "file")+" of tests and scripts left out: see --with.")
+	}
+	return notes
+}
+
+func whereNoted(d finding.Diagnostic) string {
+	return where(finding.Location{File: d.File, Line: d.Line, Column: d.Column})
 }
