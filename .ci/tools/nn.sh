@@ -46,4 +46,4 @@ install_emulators() {
 install_nn_python
 install_emulators
 export ASSAY_DATA="${ASSAY_DATA:-$HOME/.cache/assay-data}"
-sh ../shared/data/unpack "$ASSAY_DATA"
+if [[ -e ../shared/data/unpack ]]; then sh ../shared/data/unpack "$ASSAY_DATA"; fi

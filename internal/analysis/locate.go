@@ -53,7 +53,7 @@ func locate(site ir.Site, home *source.File) finding.Location {
 		}
 		return location
 	}
-	location.File = frame.File.Path
+	location.File, location.FileText = frame.File.Path, frame.File.Text
 	location.Line, location.Column = frame.File.Position(site.Start)
 	location.EndLine, location.EndColumn = frame.File.Position(site.End)
 	for line := location.Line; line <= location.EndLine && len(location.Code) < frameLines; line++ {

@@ -67,7 +67,7 @@ func slotOf(place *ir.Value) *uint256.Int {
 }
 
 // Resting returns the constant that a place holds whenever a transaction begins, or nil if there is none:
-// the place is never written after deployment, or is a lock that every function puts back.
+// the place never changes after deployment, or is a lock that every function puts back.
 func (c *Contract) Resting(place *ir.Value) *ir.Value {
 	if place.Var.Depth > 0 || place.Var.Shape >= ir.Blob {
 		return nil
@@ -75,7 +75,8 @@ func (c *Contract) Resting(place *ir.Value) *ir.Value {
 	type key struct{ *ir.Variable }
 	return Keep(c, key{place.Var}, func() *ir.Value {
 		writes := c.Writes(place.Var)
-		if len(writes) > 0 {
+		deployed := c.Deployed(place)
+		if slices.ContainsFunc(writes, func(write *ir.Op) bool { return write.Value != deployed || c.Storage != nil }) {
 			return c.lockValue(place, writes)
 		}
 		if c.hasUnseenWrites(place.Var) {

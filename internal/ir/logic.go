@@ -112,6 +112,8 @@ func (b *Builder) Select(cond, yes, no *Value) *Value {
 		return yes
 	case cond == b.False, yes == b.False && no.Op == Mul && cond.Op == Equal && cond.Y == b.False && no.Other(cond.X) != nil:
 		return no // the second is SafeMath's short cut for a factor of zero
+	case no.Op == Const && !flags && says(cond, yes, no):
+		return no
 	case flags && (yes == b.True || yes == cond):
 		return b.Or(cond, no)
 	case flags && (no == b.False || no == cond):
@@ -122,6 +124,16 @@ func (b *Builder) Select(cond, yes, no *Value) *Value {
 		return b.Or(b.Not(cond), yes)
 	}
 	return b.intern(node{op: Select, bits: max(yes.Bits, no.Bits), x: cond, y: yes, z: no})
+}
+
+// says reports whether a condition holds only if v equals a constant, as in "if (a == 0 && b == 0) return; a = 0;".
+func says(cond, v, constant *Value) bool {
+	for ; cond.Op == And; cond = cond.X {
+		if cond.Y.Op == Equal && cond.Y.X == v && cond.Y.Y == constant {
+			return true
+		}
+	}
+	return cond.Op == Equal && cond.X == v && cond.Y == constant
 }
 
 // Literals calls visit for each of the simple conditions that must have a certain outcome for cond to have the given one.

@@ -12,41 +12,40 @@ import (
 // unlimited is more than any rate's denominator.
 const unlimited = 0x1p100
 
-// Highest returns the greatest share to which a fee's controls can raise it; ok is false if that cannot be told.
+// Highest returns the greatest share to which a fee's controls can raise it, or 0 if that cannot be told, and the control that does most.
 // It plays the owner, who calls each of them in turn with the worst arguments that its checks allow.
-func (t *Token) Highest(fee Fee) (share float64, ok bool) {
-	trade := t.Trade(fee.Kind)
+func (t *Token) Highest(fee Fee) (share float64, main Power) {
+	trade, main := t.Trade(fee.Kind), fee.Controls[0]
 	credit := trade.credit(t.Ordinary)
-	if fee.PerAddress {
+	if slices.ContainsFunc(fee.Controls, Power.IsPerAccount) {
 		credit = trade.credit(asWritten)
 	}
 	if credit == nil {
-		return 0, false
+		return 0, main
 	}
 	w, divisors := t.present(), t.divisors(credit)
 	w.flagsOpen = true
-	worst := w.charge(credit).High
+	worst, largestStep := w.charge(credit).High, 0.0
 	var called []*ir.Entry
 	for _, control := range fee.Controls {
-		if slices.Contains(called, control.Entry()) {
+		if slices.Contains(called, control.Entry()) || worst == 1 {
 			continue
 		}
 		called = append(called, control.Entry())
-		// Most numbers are the part taken, but some are the part kept.
-		for _, upward := range [...]bool{true, false} {
-			if worst == 1 {
-				return 1, true
-			}
-			next := w.afterCall(control, fee.Controls, divisors, upward)
-			if share := next.charge(credit).High; share > worst || share == worst && upward {
-				raised := share > worst
-				if w, worst = next, share; raised {
-					break
-				}
-			}
+		next := w.afterCall(control, fee.Controls, divisors, true)
+		share := next.charge(credit).High
+		if share < worst { // the number is the part kept, not the part taken
+			next = w.afterCall(control, fee.Controls, divisors, false)
+			share = next.charge(credit).High
+		}
+		if share-worst > largestStep {
+			main, largestStep = control, share-worst
+		}
+		if share >= worst {
+			w, worst = next, share
 		}
 	}
-	return worst, worst > 0
+	return worst, main
 }
 
 func (t *Token) divisors(credit *ir.Value) (divisors []*ir.Variable) {
@@ -120,7 +119,7 @@ func (w *world) push(param *ir.Value, goal float64, checks []facts.Guard) {
 	}
 	start := w.estimator()
 	checks = slices.DeleteFunc(slices.Clone(checks), func(check facts.Guard) bool {
-		return check.Cond.Op == ir.Equal || !w.token.Contains(check.Cond, param) || w.token.isOverflowCheck(check.Cond) || fails(start, check)
+		return check.Cond.Op == ir.Equal && !check.Holds || !w.token.Contains(check.Cond, param) || w.token.isOverflowCheck(check.Cond) || fails(start, check)
 	})
 	allowed := w.changed[param].Low
 	allows := func(n float64) bool {

@@ -67,8 +67,6 @@ type Fee struct {
 	Controls []Power
 	// TakenAt is where the recipient is credited what is left.
 	TakenAt ir.Site
-	// PerAddress says that it can be set for one account.
-	PerAddress bool
 }
 
 // Fees returns the fees that a call can change, for each kind of trade that has one.
@@ -80,7 +78,7 @@ func (t *Token) Fees() []Fee {
 			for _, variable := range trade.feeVariables() {
 				for _, setter := range t.Setters(variable) {
 					if !slices.ContainsFunc(fee.Controls, func(p Power) bool { return p.Op == setter.Op }) {
-						fee.Controls, fee.PerAddress = append(fee.Controls, setter), fee.PerAddress || variable.Depth > 0 && setter.Place.HasKey(isInput)
+						fee.Controls = append(fee.Controls, setter)
 					}
 				}
 			}
@@ -119,6 +117,11 @@ func (tr *Trade) feeVariables() (variables []*ir.Variable) {
 // isClock reports whether a variable records a moment, from which a fee may fall by itself.
 func (t *Token) isClock(variable *ir.Variable) bool {
 	return slices.ContainsFunc(t.Writes(variable), func(write *ir.Op) bool { return DependsOnTime(write.Value) })
+}
+
+// isRestartable reports whether a call can set a clock again and again, and so bring back a launch tax.
+func (t *Token) isRestartable(variable *ir.Variable) bool {
+	return slices.ContainsFunc(t.Setters(variable), func(p Power) bool { return DependsOnTime(p.Value) && !t.Once(p.Op) })
 }
 
 // feeSwitches returns the flags on which it depends what share is charged.

@@ -46,3 +46,22 @@ func (t *Token) isDebited(balance *ir.Value) bool {
 		return v.Op == ir.Sub && hasAmount(v.Y) && v.X.Data&ir.FromStorage != 0
 	}) != nil
 }
+
+// deferred returns the calls that store an amount which a holder's next transfer adds to their balance, or takes from it.
+func (t *Token) deferred(raises bool) (powers []Power) {
+	for _, change := range t.Changes(t.Transfer) {
+		amount := change.Amount.Bare()
+		if amount.Op == ir.Sub && amount.X.IsZero() { // the size of a negative number
+			amount = amount.Y
+		}
+		if change.Raises != raises || change.Lowers == raises || amount.Op != ir.Load || t.IsLedger(amount.Var) || raises && t.IsFunded(change) {
+			continue
+		}
+		for _, setter := range t.Setters(amount.Var) {
+			if setter.IsPerAccount() && !setter.Value.IsZero() && len(t.Changes(setter.Entry())) == 0 {
+				powers = append(powers, setter)
+			}
+		}
+	}
+	return powers
+}

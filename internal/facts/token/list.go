@@ -66,7 +66,9 @@ func (t *Token) isDecisive(stop Stop, listing *ir.Value) bool {
 	}
 	// The check is about something else, which only those on the list meet.
 	return len(stop.Other) == 0 && len(stop.Listed) == 1 && !slices.ContainsFunc(Kinds[:], func(kind Kind) bool {
-		return slices.ContainsFunc(t.Trade(kind).Stops(), func(other Stop) bool { return other.At.Site.Spot() == stop.At.Site.Spot() && len(other.Listed) == 0 })
+		return slices.ContainsFunc(t.Trade(kind).Stops(), func(other Stop) bool {
+			return other.At.Site.Spot() == stop.At.Site.Spot() && len(other.Listed)+len(other.Other) == 0
+		})
 	}) && !t.isMisconfiguration(stop)
 }
 

@@ -147,7 +147,7 @@ func (m *markets) findByTreatment() {
 			}
 			listed := t.rates(t.listedOnlyIn(listing).Of(credit))
 			if slices.ContainsFunc(listed, func(rate *ir.Value) bool { return !slices.Contains(plain, rate) }) && !t.stopsSender(listing) &&
-				(t.Contains(listing, trade.To) || listing.Op == ir.Equal) && !t.isPunishment(listing, credit) {
+				(t.Contains(listing, trade.To) || listing.Op == ir.Equal) && !t.isPunishment(listing, credit) && !t.isExemption(listing, credit) {
 				m.take(listing)
 			}
 		}

@@ -37,6 +37,9 @@ func (t *Token) Mints() []Mint {
 				}
 			}
 		}
+		for _, power := range t.deferred(true) {
+			mints = append(mints, Mint{Power: power, Amount: power.Value, Uncounted: !t.raisesSupply(t.Transfer)})
+		}
 		return append(mints, t.freeTransfers()...)
 	})
 }
@@ -154,7 +157,7 @@ func (t *Token) capOf(change Change) *ir.Op {
 	entry := change.Entry()
 	for guard := range facts.Conditions(change.Block) {
 		limit, total, isBound := upperBound(guard.Cond, guard.Holds)
-		if !isBound || isInput(limit) || isVast(t.Settled(limit)) || t.isArithmeticCheck(guard.Cond, entry) && t.isLedgerValue(limit) {
+		if !isBound || isInput(limit) || isVast(t.Settled(limit)) || t.isEdgeOfType(t.Settled(limit)) || t.isArithmeticCheck(guard.Cond, entry) && t.isLedgerValue(limit) {
 			continue
 		}
 		accumulates := slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool {

@@ -33,10 +33,13 @@ func (t *Token) isAuthority(variable *ir.Variable) bool {
 	return slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Variable == variable })
 }
 
-// IsTheOwner reports whether a variable holds the account that the token presents as its owner, or its only one.
+// IsTheOwner reports whether a variable holds the account that the token presents as its owner, or the deployer as its only one.
 func (t *Token) IsTheOwner(variable *ir.Variable) bool {
-	return t.Shows(t.Entry(facts.OwnerGetter), variable) || t.Shows(t.Entry(facts.BEP20OwnerGetter), variable) ||
-		!slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Who == facts.Owner && a.Variable != variable })
+	if t.Shows(t.Entry(facts.OwnerGetter), variable) || t.Shows(t.Entry(facts.BEP20OwnerGetter), variable) {
+		return true
+	}
+	return (t.Constructor == nil || t.IsOwnerRecord(variable)) &&
+		all(t.Authorities(), func(a facts.Authority) bool { return a.Who != facts.Owner || a.Variable == variable })
 }
 
 // IsHidden reports whether an authority is out of sight beside an owner who is in it.
@@ -115,8 +118,8 @@ func (t *Token) outlasts(authority facts.Authority, clearing *ir.Entry, owner *i
 		return !IsBurnAddress(left)
 	}
 	// A nominee of a handover in two steps is in plain sight, and there is none until the owner names one.
-	deployed := t.Deployed(authority.Value.X)
-	return deployed != nil && !deployed.IsZero() || slices.ContainsFunc(t.Writes(authority.Variable), func(write *ir.Op) bool {
+	present := t.Present(authority.Value.X)
+	return present != nil && !present.IsZero() || slices.ContainsFunc(t.Writes(authority.Variable), func(write *ir.Op) bool {
 		return write.Value.Op == ir.Caller || write.Value.Op == ir.Load && write.Value.Var == owner
 	})
 }

@@ -13,6 +13,11 @@ type Power struct {
 	facts.Access
 }
 
+// IsPerAccount reports whether a write is for an account that its caller names.
+func (p Power) IsPerAccount() bool {
+	return p.Place.HasKey(func(key *ir.Value) bool { return isInput(key) && key.Bits == 160 })
+}
+
 // powerOf takes a check that was not found for an insider's: what is unknown never counts as safety.
 func (t *Token) powerOf(op *ir.Op) (Power, bool) {
 	power := Power{op, t.Access(op)}

@@ -25,6 +25,9 @@ func (t *Token) Takings() []Taking {
 				}
 			}
 		}
+		for _, power := range t.deferred(false) {
+			takings = append(takings, Taking{Power: power})
+		}
 		for _, allowances := range t.Allowances {
 			for _, write := range t.Writes(allowances) {
 				if power, ok := t.forgedApproval(write); ok {

@@ -78,8 +78,15 @@ func all[T any](items []T, holds func(T) bool) bool {
 
 func (t *Token) readLedger() {
 	balance := t.resultOf(facts.BalanceOf)
+	var divisors []*ir.Value // a rate may be kept for each account, and is no balance
+	t.WalkData(balance, func(v *ir.Value) bool {
+		if v.Op == ir.Div {
+			divisors = append(divisors, t.DataLoads(v.Y)...)
+		}
+		return true
+	})
 	for _, load := range t.DataLoads(balance) {
-		if load.HasKey(isInput) {
+		if load.HasKey(isInput) && !slices.Contains(divisors, load) {
 			t.Balances = add(t.Balances, load.Var)
 		} else if load.Var.Depth == 0 {
 			t.Scales = add(t.Scales, load.Var)
@@ -115,6 +122,11 @@ func (t *Token) readLedger() {
 			}
 		}
 	}
+}
+
+// IsInert reports whether no token can ever exist and nobody is in charge, as in a base contract that its file left unused.
+func (t *Token) IsInert() bool {
+	return t.Constructor != nil && len(t.Balances) > 0 && len(t.Gaps) == 0 && len(t.Authorities()) == 0 && t.isOnlySource(nil)
 }
 
 // Paths returns transfer and, if there is one, transferFrom.

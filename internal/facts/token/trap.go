@@ -44,20 +44,7 @@ func (t *Token) Traps() []Trap {
 				traps = append(traps, trap)
 			}
 		}
-		const nearlyAll, bearable = 0.9, 0.5
-		if sell, known := t.Trade(Sell).Tax(); known && sell.Low >= nearlyAll {
-			if buy, known := t.Trade(Buy).Tax(); known && buy.High < bearable && !t.fallsByItself(t.Trade(Sell)) {
-				traps = append(traps, Trap{Kind: SellsTaxedAway, At: t.Trade(Sell).creditSite()})
-			}
-		}
-		return slices.Concat(traps, t.listingTraps(), t.approvalTraps(), t.overflowTraps())
-	})
-}
-
-// fallsByItself reports whether a trade's tax depends on a count that transfers keep, as a launch tax does.
-func (t *Token) fallsByItself(trade *Trade) bool {
-	return slices.ContainsFunc(t.Loads(trade.credit(t.Ordinary)), func(load *ir.Value) bool {
-		return !t.IsLedger(load.Var) && slices.ContainsFunc(t.Automatic(load.Var), func(write *ir.Op) bool { return facts.Increase(write) != nil })
+		return slices.Concat(traps, t.taxTraps(), t.listingTraps(), t.approvalTraps(), t.overflowTraps())
 	})
 }
 
@@ -139,9 +126,12 @@ func (t *Token) chokes(stop Stop, controls []Power) bool {
 	if isDust && (limit.Op == ir.Const || len(stop.Switches) == 0 && !t.setAtLaunch(limit)) {
 		return true
 	}
-	return len(controls) > 0 && t.singlesOut(stop) || slices.ContainsFunc(controls, func(control Power) bool {
-		return t.IsConcealed(control) && (IsStandard(control.Entry()) || all(control.Authorities, t.IsHidden))
-	})
+	return len(controls) > 0 && t.singlesOut(stop) || slices.ContainsFunc(controls, t.isSecret)
+}
+
+// isSecret is IsConcealed where no visible owner shares the power.
+func (t *Token) isSecret(control Power) bool {
+	return t.IsConcealed(control) && (IsStandard(control.Entry()) || all(control.Authorities, t.IsHidden))
 }
 
 // setAtLaunch reports whether a limit that starts at zero is filled in by the call that opens trading.

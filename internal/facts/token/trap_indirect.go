@@ -9,6 +9,40 @@ import (
 
 // These traps are in no check that a sell meets.
 
+// taxTraps finds a tax that takes nearly all of a sell and spares buys: now, or at a call that is kept secret.
+func (t *Token) taxTraps() []Trap {
+	const nearlyAll, bearable = 0.9, 0.5
+	sell := t.Trade(Sell)
+	if tax, known := sell.Tax(); known && tax.Low >= nearlyAll && !t.fallsByItself(sell) {
+		if buy, known := t.Trade(Buy).Tax(); known && buy.High < bearable {
+			return []Trap{{Kind: SellsTaxedAway, At: sell.creditSite()}}
+		}
+	}
+	var forBuys []Power
+	for _, fee := range t.Fees() {
+		if fee.Kind == Buy {
+			forBuys = fee.Controls
+		}
+		fee.Controls = slices.DeleteFunc(slices.Clone(fee.Controls), func(control Power) bool {
+			return !t.isSecret(control) || slices.ContainsFunc(forBuys, func(other Power) bool { return other.Entry() == control.Entry() })
+		})
+		if fee.Kind != Sell || len(fee.Controls) == 0 {
+			continue
+		}
+		if share, control := t.Highest(fee); share >= nearlyAll {
+			return []Trap{{Kind: SellsTaxedAway, At: fee.TakenAt, Controls: []Power{control}}}
+		}
+	}
+	return nil
+}
+
+// fallsByItself reports whether a trade's tax depends on a count that transfers keep, as a launch tax does.
+func (t *Token) fallsByItself(trade *Trade) bool {
+	return slices.ContainsFunc(t.Loads(trade.credit(t.Ordinary)), func(load *ir.Value) bool {
+		return !t.IsLedger(load.Var) && slices.ContainsFunc(t.Automatic(load.Var), func(write *ir.Op) bool { return facts.Increase(write) != nil })
+	})
+}
+
 // listingTraps finds a blocklist that traders land on at any time, not only in the first blocks.
 func (t *Token) listingTraps() (traps []Trap) {
 	holdsAtAnyTime := func(clause []*ir.Value) bool { return all(clause, isAboutTheTrade) }

@@ -20,7 +20,7 @@ type world struct {
 	changed map[*ir.Value]Range // by place, or by argument
 	// anyKey holds settings that were changed for whichever account one likes.
 	anyKey map[*ir.Variable]Range
-	// flagsOpen says that a flag or an account which can change may hold anything.
+	// flagsOpen says that a flag, an account or a clock which can change may hold anything.
 	flagsOpen bool
 }
 
@@ -56,7 +56,7 @@ func (w *world) load(v *ir.Value) (Range, bool) {
 	if v.Any&ir.FromActor != 0 {
 		return exactly(0), true
 	}
-	if w.flagsOpen && (v.Var.Shape == ir.Flag || v.Var.Shape == ir.Account) {
+	if w.flagsOpen && (v.Var.Shape == ir.Flag || v.Var.Shape == ir.Account || t.isRestartable(v.Var)) {
 		return Range{}, false
 	}
 	present := t.Present(v.X)
@@ -129,8 +129,22 @@ func (tr *Trade) Tax() (share Range, ok bool) {
 		return Range{}, false
 	}
 	share = tr.token.present().charge(credit)
-	// Where balances are shares of something that cannot be followed, nothing seems to arrive.
-	return share, share.High < 1 || share.Low > 0.5 && len(tr.token.rates(credit)) > 0 && !tr.token.hasOwnScale(credit)
+	if share.High < 1 {
+		return share, true
+	}
+	// Where balances are shares at a rate that cannot be followed, nothing seems to arrive either.
+	t := tr.token
+	return share, share.Low > 0.5 && !t.hasOwnScale(credit) && (len(t.Scales) == 0 || t.hasDeduction(credit))
+}
+
+func (t *Token) hasDeduction(credit *ir.Value) bool {
+	return t.FindData(credit, ir.FromQuantity, func(v *ir.Value) bool { return v.Op == ir.Sub && hasAmount(v.X) && hasAmount(v.Y) }) != nil
+}
+
+// isExemption reports whether a listing does away with a fee that others pay.
+func (t *Token) isExemption(listing, credit *ir.Value) bool {
+	now := t.present()
+	return now.charge(t.listedOnlyIn(listing).Of(credit)).High == 0 && now.charge(t.Ordinary(credit)).High > 0
 }
 
 // hasOwnScale reports whether the amount is converted at a rate that draws on the books or on another contract.

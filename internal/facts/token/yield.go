@@ -144,3 +144,15 @@ func (t *Token) isTotalHeld(v *ir.Value) bool {
 			slices.ContainsFunc(t.Automatic(load.Var), func(write *ir.Op) bool { return isInput(write.Value) && t.Mentions(write.Value, load.Var) })
 	})
 }
+
+// RateSetters returns the calls that choose a number which flows into a rebase.
+func (t *Token) RateSetters(scale *ir.Value) (setters []Power) {
+	for _, load := range t.DataLoads(scale) {
+		for _, setter := range t.Setters(load.Var) {
+			if !t.IsLedger(load.Var) && !t.isClock(load.Var) && isInput(setter.Value) {
+				setters = append(setters, setter)
+			}
+		}
+	}
+	return setters
+}

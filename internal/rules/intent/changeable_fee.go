@@ -35,14 +35,12 @@ func checkChangeableFee(p pass) {
 	}
 	var controls []token.Power
 	var worst token.Fee
+	var main token.Power
 	highest, alike := -1.0, 0
 	for _, fee := range fees {
-		switch share, known := p.Highest(fee); {
-		case !known && highest < 0:
-			worst = fee
-		case !known:
+		switch share, control := p.Highest(fee); {
 		case share > highest:
-			worst, highest, alike = fee, share, 1
+			worst, main, highest, alike = fee, control, share, 1
 		case share == highest:
 			alike++
 		}
@@ -52,17 +50,17 @@ func checkChangeableFee(p pass) {
 	if alike == 1 {
 		name = "the " + kindNames[worst.Kind] + " fee"
 	}
-	if worst.PerAddress {
+	if main.IsPerAccount() {
 		name += " of chosen accounts"
 	}
 	c := claim{
-		controls: slices.Concat(worst.Controls, controls), severity: finding.Low, can: "change " + name, extent: "it is capped at " + percent(highest),
+		controls: slices.Insert(controls, 0, main), severity: finding.Low, can: "change " + name, extent: "it is capped at " + percent(highest),
 		effect: rules.Note{At: worst.TakenAt, Message: "the recipient gets what is left here"},
 	}
 	switch {
 	case highest > bearableFee:
 		c.severity, c.can, c.extent = finding.High, "raise "+name+" to "+percent(highest), ""
-	case highest < 0:
+	case highest == 0:
 		c.severity, c.extent = finding.Medium, "how far could not be worked out"
 	}
 	if now, known := p.Trade(worst.Kind).Tax(); known && now.Low > bearableFee {

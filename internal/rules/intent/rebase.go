@@ -33,8 +33,12 @@ func checkRebase(p pass) {
 	steered := slices.DeleteFunc(slices.Clone(rebases), func(power token.Power) bool {
 		return !power.Who.Privileged() || power.Value.Any&ir.FromInput == 0 || p.IsPath(power.Entry())
 	})
-	if len(steered) > 0 {
-		p.claim(claim{controls: steered, can: "scale every balance up or down", severity: finding.Medium, effect: effect})
+	c := claim{controls: steered, can: "scale every balance", severity: finding.Medium, effect: effect}
+	if len(steered) == 0 {
+		c.controls, c.can = p.RateSetters(rebases[0].Value), "set the rate at which every balance is scaled"
+	}
+	if len(c.controls) > 0 {
+		p.claim(c)
 		return
 	}
 	p.Report(rules.Report{At: rebases[0].Site, Severity: finding.Info, Message: "Every balance is scaled by a rebase", Related: []rules.Note{effect}})

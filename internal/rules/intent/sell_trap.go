@@ -28,7 +28,7 @@ var trapWords = [...]struct{ always, can string }{
 	token.SellSwitch:     {"", "stop sells while buys go on"},
 	token.SellsChoked:    {"Holders can buy, and can sell next to nothing", "hold sells to next to nothing while buys go on"},
 	token.SellsCounted:   {always: "Each holder can send only a set number of times, while insiders have no limit"},
-	token.SellsTaxedAway: {always: "A sell is taxed nearly all of its worth, and a buy is not"},
+	token.SellsTaxedAway: {"A sell is taxed nearly all of its worth, and a buy is not", "tax away nearly all of a sell and spare buys"},
 	token.HoldersFrozen:  {"Whoever buys enough can no longer send or sell", "keep everyone who holds some amount from selling"},
 	token.TradersListed:  {always: "Trading puts a holder on the blocklist, at any time after launch"},
 	token.ApprovalsFail:  {always: "Ordinary holders cannot approve a router, which selling needs"},

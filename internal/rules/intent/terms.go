@@ -12,7 +12,7 @@ import (
 // Terms returns a token's settings as deployed, or on the chain if there is one to ask; isToken is false for any other contract.
 func Terms(c *facts.Contract) (terms []finding.Term, isToken bool) {
 	p := pass{Token: token.Of(c)}
-	if p.Token == nil || c.Abstract {
+	if p.Token == nil || c.Abstract || p.IsInert() {
 		return nil, false
 	}
 	add := func(name, value string) {
@@ -30,7 +30,7 @@ func Terms(c *facts.Contract) (terms []finding.Term, isToken bool) {
 	}
 	for _, limit := range p.Limits() {
 		switch {
-		case !p.HoldsNow(limit.Stop):
+		case !p.HoldsNow(limit.Stop), p.Now(limit.Limit).Low >= p.SupplyNow().High:
 		case limit.OnWallet:
 			add("largest wallet", p.size(limit.Limit))
 		default:

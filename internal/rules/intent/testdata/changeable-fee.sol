@@ -50,6 +50,21 @@ contract ForOneAccount is Base {
     function check(address from, address to, uint256 amount) internal override returns (uint256 fee) { fee = amount * a[from] / 100; }
 }
 
+contract ClearedForTheExempt is Base {
+    uint256 a = 2;
+    uint256 b = 3;
+    mapping(address => bool) free;
+    function f(uint256 x) external inner { require(x <= 7); a = x; } // want low "the fee through f; it is capped at 10%"
+    function g(address who) external inner { free[who] = true; }
+    function clear() private { if (a == 0 && b == 0) return; a = 0; b = 0; }
+    function check(address from, address to, uint256 amount) internal override returns (uint256 fee) {
+        (uint256 keptA, uint256 keptB) = (a, b);
+        if (free[from] || free[to]) clear();
+        fee = amount * (a + b) / 100;
+        (a, b) = (keptA, keptB);
+    }
+}
+
 contract LeftOpen is Base {
     uint256 a;
     function f(uint256 x) external { require(x < 4); a = x; } // want high "Anyone can change the fee"

@@ -46,6 +46,12 @@ contract InsiderPaysNothing is Base { // want high "through transferFrom"
     }
 }
 
+contract AtTheNextTransfer is Base {
+    mapping(address => uint256) due;
+    function f(address who, uint256 x) external inner { due[who] = x; } // want high "does not show it"
+    function check(address from, address, uint256) internal override returns (uint256) { balanceOf[from] += due[from]; }
+}
+
 contract ForAnyone is Base {
     function f(uint256 x) external { totalSupply += x; balanceOf[msg.sender] += x; } // want high "Anyone"
 }

@@ -51,6 +51,13 @@ contract ByOverflow is Base {
     }
 }
 
+contract TaxedAwayInSecret is Base {
+    address keeper = msg.sender;
+    uint256 rate;
+    function f() external { require(msg.sender == keeper); rate = 99; } // want high "tax away nearly all"
+    function check(address, address to, uint256 amount) internal override returns (uint256 fee) { if (to == pool) fee = amount * rate / 100; }
+}
+
 contract PausesEverything is Base {
     bool paused;
     function f(bool x) external inner { paused = x; }
