@@ -76,7 +76,7 @@ func TestPresentPowersOnALocalChain(t *testing.T) {
 		{"renounced", after(c.deploy("Taxed"), renounce), "fee info, mint info, disable_trading info, sell tax 2%, owner renounced"},
 		{"frozen at 99%", after(c.deploy("Taxed"), tax(99), renounce), "fee high, mint info, sell tax 99%"},
 		{"closed for good", after(c.deploy("Taxed"), []string{"setOpen(bool)", "0"}, renounce), "disable_trading high, fee info, trading closed"},
-		{"with a hidden owner", after(c.deploy("Reclaimable"), renounce), "fee high, mint medium, owner renounced"},
+		{"with a hidden owner", after(c.deploy("Reclaimable"), renounce), "fee high, mint medium, reclaimable_ownership medium, owner renounced"},
 		{"behind a proxy", after(c.deploy("Transparent", c.deploy("Logic")), tax(9)), "fee high, sell tax 9%, owner " + c.deployer},
 	} {
 		for _, bytecode := range []bool{false, true} {

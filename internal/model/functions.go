@@ -58,39 +58,12 @@ func locate(file *source.File, span source.Span) finding.Location {
 // Plain drops comments and makes each gap one space, so that copies which differ only in layout
 // are encoded once. Strings stay as they are, but for bytes that are not UTF-8.
 func Plain(code string) string {
-	plain, gap := make([]byte, 0, len(code)), false
-	for code != "" {
-		length, skipped := nextPiece(code)
-		if !skipped {
-			if gap && len(plain) > 0 {
-				plain = append(plain, ' ')
-			}
-			plain = append(plain, code[:length]...)
+	plain, end := make([]byte, 0, len(code)), int32(0)
+	for token := range syntax.Tokens(code) {
+		if token.Start > end && len(plain) > 0 {
+			plain = append(plain, ' ')
 		}
-		code, gap = code[length:], skipped
+		plain, end = append(plain, code[token.Start:token.End]...), token.End
 	}
 	return strings.ToValidUTF8(string(plain), "\uFFFD")
-}
-
-// nextPiece measures the comment, string or single byte that starts code.
-func nextPiece(code string) (length int, skipped bool) {
-	switch first := code[0]; {
-	case strings.HasPrefix(code, "//"):
-		if end := strings.IndexAny(code, "\r\n"); end >= 0 {
-			return end, true
-		}
-		return len(code), true
-	case strings.HasPrefix(code, "/*"):
-		_, after, _ := strings.Cut(code[2:], "*/")
-		return len(code) - len(after), true
-	case first == '"' || first == '\'':
-		for length = 1; length < len(code) && code[length] != first && code[length] != '\n'; length++ {
-			if code[length] == '\\' {
-				length++
-			}
-		}
-		return min(length+1, len(code)), false
-	default:
-		return 1, first <= ' '
-	}
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/assay-scan/assay/internal/source"
@@ -74,6 +75,18 @@ func lex(text string, into []lexeme) (lexemes []lexeme, flaws []source.Span) {
 		}
 	}
 	return append(into, lexeme{int32(len(text)), int32(len(text)), EOF}), flaws
+}
+
+// Tokens yields the place of each token of text. Comments and white space lie between them.
+func Tokens(text string) iter.Seq[source.Span] {
+	return func(yield func(source.Span) bool) {
+		lexemes, _ := lex(text, nil)
+		for _, at := range lexemes[:len(lexemes)-1] {
+			if !yield(source.Span{Start: at.start, End: at.end}) {
+				return
+			}
+		}
+	}
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
