@@ -96,7 +96,7 @@ func (c *Contract) Handover(op *ir.Op) Handover {
 		return NoHandover
 	case c.MadeHere(call.Target):
 		return NoHandover
-	case c.OutsiderPicks(call.Target, op) && !c.isListedToken(op):
+	case c.OutsiderPicks(call.Target, op) && !c.isListedToken(op) && !c.isApproved(op):
 		if call.Target.Data&ir.FromCaller == 0 && call.Ether.IsZero() && c.Access(op).Who == Anyone && c.isSetUp(op) {
 			return ToInsider
 		}
@@ -137,6 +137,29 @@ func (c *Contract) isListedToken(op *ir.Op) bool {
 		return !c.Chooses(enrolment, enrolment.Value)
 	}
 	return !c.Chooses(op, call.Target)
+}
+
+// isApproved reports whether a call's target is an argument that must equal a setting, or be known to a registry that insiders chose.
+func (c *Contract) isApproved(op *ir.Op) bool {
+	target := op.Call.Target
+	if target.Op != ir.Param {
+		return false
+	}
+	isSetting := func(v *ir.Value) bool {
+		return v != nil && v.Op == ir.Load && v.Var.Depth == 0 && c.Enrolment(v.Var) == nil
+	}
+	for guard := range Guards(op.Block) {
+		switch test := guard.Cond; {
+		case !guard.Holds:
+		case test.Op == ir.Equal && isSetting(test.Other(target)):
+			return true
+		case test.Op == ir.Result && op.Call.HasSelector && op.Call.Ether.IsZero():
+			if question := test.Source.Call; question.DeclaredReadOnly && isSetting(question.Target) && len(question.Args) == 1 && question.Args[0] == target {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isSetUp reports whether an operation belongs to an initializer, whose one caller is the deployer.

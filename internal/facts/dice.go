@@ -40,7 +40,7 @@ func isBlockFact(v *ir.Value) bool { return v.X == nil && v.Data&blockFacts != 0
 // Rolls returns the operations that cut a foreseeable number down to a range, the constructor's too.
 func (c *Contract) Rolls() (rolls []*ir.Op) {
 	const widestDie = 64
-	rolls = FirstFew(c.WithConstructor(ir.Compute), func(op *ir.Op) bool {
+	rolls = c.Studied(c.WithConstructor(ir.Compute), func(op *ir.Op) bool {
 		cuts := op.Opcode == ir.Mod || (op.Opcode == ir.Narrow || op.Opcode == ir.BitAnd || op.Opcode == ir.Shr) && op.Value.Bits <= widestDie
 		return cuts && c.RollSource(op) != nil
 	})

@@ -40,6 +40,9 @@ func (c *Contract) Growth(count *ir.Variable) *ir.Op {
 	type key struct{ *ir.Variable }
 	return Keep(c, key{count}, func() *ir.Op {
 		for _, write := range c.Writes(count) {
+			if loop := write.Block.Loop; loop != nil && loop.Cond.Data&(ir.FromTime|ir.FromCall) != 0 && loop.Cond.Any&ir.FromInput == 0 {
+				continue // the clock or another contract decides how much is added, not the caller
+			}
 			// A list that belongs to one account burdens nobody else.
 			if Increase(write) == c.True && !write.Place.HasKey(isAccount) && c.openToAll(write) && !c.isCapped(write) && !c.isPruned(write) {
 				return write

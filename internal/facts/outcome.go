@@ -144,14 +144,16 @@ func Leads(from, to *ir.Op) bool {
 	return reached[len(reached)-1]
 }
 
-// FirstFew keeps the operations that match, up to a number for each entry point. It bounds work that costs
-// a pass over the entry point for each, where one finding stands for them all.
-func FirstFew(ops []*ir.Op, matches func(*ir.Op) bool) (few []*ir.Op) {
-	const most = 32
+// passesPerOp is about how often a rule goes over an entry point for each operation that it studies.
+const passesPerOp = 4
+
+// Studied keeps the operations that match, and charges the rule's allowance for the passes over its entry point that each will cost.
+func (c *Contract) Studied(ops []*ir.Op, matches func(*ir.Op) bool) (kept []*ir.Op) {
 	for _, op := range ops {
-		if (len(few) < most || few[len(few)-most].Entry() != op.Entry()) && matches(op) {
-			few = append(few, op)
+		if matches(op) {
+			c.Spend(passesPerOp * len(op.Entry().Ops))
+			kept = append(kept, op)
 		}
 	}
-	return few
+	return kept
 }

@@ -25,27 +25,19 @@ type Callout struct {
 	accomplice *Callout
 }
 
-// mostCallouts bounds the work for an entry point that expands into thousands of calls.
-const mostCallouts = 48
-
 // Callouts returns the calls that hand control to other code, entry point by entry point.
 func (c *Contract) Callouts() []*Callout {
 	type key struct{}
 	return Keep(c, key{}, func() (callouts []*Callout) {
-		var entry *ir.Entry
-		var counts [ToOutsider + 1]int
 		for _, op := range c.Ops(ir.Invoke) {
-			if op.Entry() != entry {
-				entry, counts = op.Entry(), [len(counts)]int{}
-			}
+			entry := op.Entry()
 			if entry.Kind == ir.Internal {
 				continue
 			}
 			handover := c.Handover(op)
-			if handover == NoHandover || handover == ToInsider && (MovesOwnToken(entry) || !c.servesUsers(op) && !isPayment(op)) || counts[handover] == mostCallouts {
+			if handover == NoHandover || handover == ToInsider && (MovesOwnToken(entry) || !c.servesUsers(op) && !isPayment(op)) {
 				continue
 			}
-			counts[handover]++
 			callouts = append(callouts, c.Callout(op))
 		}
 		return callouts
@@ -54,6 +46,7 @@ func (c *Contract) Callouts() []*Callout {
 
 // Callout looks at any one call.
 func (c *Contract) Callout(op *ir.Op) *Callout {
+	c.Spend(passesPerOp * len(op.Entry().Ops))
 	call := &Callout{Op: op, Handover: c.Handover(op), contract: c, later: op.Later()}
 	for _, next := range op.Entry().Ops[op.Index+1:] {
 		switch {
@@ -118,10 +111,9 @@ func (k *Callout) Admits(op *ir.Op) bool {
 	return k.contract.servesUsers(op) && k.passable(op.Entry())[op.Block.Index]
 }
 
-// rivals returns the first writes to a variable that users can make in spite of the locks that are held at the call.
+// rivals returns the writes to a variable that users can make in spite of the locks that are held at the call.
 // Calls that hold the same locks share the answer, so a contract of many locked functions costs one pass over them.
 func (k *Callout) rivals(variable *ir.Variable) []*ir.Op {
-	const most = 64
 	c := k.contract
 	type key struct {
 		*ir.Variable
@@ -145,7 +137,7 @@ func (k *Callout) rivals(variable *ir.Variable) []*ir.Op {
 			if write.Entry() != entry {
 				entry, live = write.Entry(), locked.Live(write.Entry())
 			}
-			if live[write.Block.Index] && len(rivals) < most && c.servesUsers(write) && !c.isSetUp(write) {
+			if live[write.Block.Index] && c.servesUsers(write) && !c.isSetUp(write) {
 				rivals = append(rivals, write)
 			}
 		}
@@ -187,6 +179,7 @@ func (k *Callout) ViewOf(variable *ir.Variable) (view *ir.Entry) {
 
 func (k *Callout) passable(entry *ir.Entry) []bool {
 	if k.suppose(); k.live[entry] == nil {
+		k.contract.Spend(len(entry.Blocks))
 		k.live[entry] = k.meanwhile.Live(entry)
 		// A counter that is compared with its value from before the call shuts out all that changes it.
 		if slices.ContainsFunc(entry.Final, func(cell ir.Cell) bool { return slices.Contains(k.rechecked, cell.Place.Var) }) {

@@ -33,13 +33,12 @@ func (h *Hazard) Outranks(other *Hazard) bool {
 
 // Hazard returns the worst that calling back can do with the call's pending writes, or nil.
 func (k *Callout) Hazard() (worst *Hazard) {
-	const mostTried = 64
 	if len(k.Pending) == 0 {
 		return nil
 	}
 	relied, tried := k.reliance(), map[*ir.Value]bool{}
 	for _, write := range k.Pending {
-		if tried[write.Place] || write.Value == write.Old || len(tried) == mostTried {
+		if tried[write.Place] || write.Value == write.Old {
 			continue
 		}
 		hazard := k.hazardOf(write, relied)
@@ -61,9 +60,24 @@ func (k *Callout) Hazard() (worst *Hazard) {
 // or a user's record that could be used twice.
 func (k *Callout) concerns(hazard *Hazard) bool {
 	if k.Handover != ToInsider {
-		return k.Handover == ToOutsider || hazard.Harm != Overwrite
+		// A total that is read afresh after the call loses nothing by another function's change to it.
+		isFreshTotal := hazard.Harm == Spend && hazard.Write.Place.Var.Depth == 0 && k.rereads(hazard.Write)
+		// Nor does paying in twice gain anything from a shared clock or setting.
+		payment, _ := PaymentOf(k.Op)
+		variable := hazard.Write.Place.Var
+		onlyPaysIn := hazard.Inner == k.Op && payment.From != nil && payment.From.Op == ir.Caller && variable.Depth == 0 && variable.Shape == ir.Number
+		return k.Handover == ToOutsider || hazard.Harm != Overwrite && !isFreshTotal && !onlyPaysIn
 	}
-	return hazard.Harm == Repeat && (hazard.Pays && k.Call.Selector != mintTo || isUsersRecord(hazard.Write))
+	return hazard.Harm == Repeat && !k.staysInMarket() && (hazard.Pays && k.Call.Selector != mintTo || isUsersRecord(hazard.Write))
+}
+
+// staysInMarket reports whether the call is a pool's sync, or a swap whose proceeds go to no outsider.
+func (k *Callout) staysInMarket() bool {
+	const sync = 0xfff6cae9
+	_, swaps := k.contract.SwapOf(k.Call)
+	return k.Call.Selector == sync || swaps && !slices.ContainsFunc(k.Call.Args, func(arg *ir.Value) bool {
+		return isAccount(arg) && k.contract.OutsiderPicks(arg, k.Op)
+	})
 }
 
 // isUsersRecord tells an account's or an order's record, or the mark that something is done, from a setting
@@ -131,8 +145,11 @@ func (k *Callout) hazardOf(write *ir.Op, relied map[*ir.Value]*ir.Op) *Hazard {
 		return k.stillStanding(write)
 	}
 	for _, other := range k.rivals(write.Place.Var) {
-		if !mayCoincide(other.Place, write.Place) || !k.Admits(other) {
+		if c.Spend(1); !mayCoincide(other.Place, write.Place) || !k.Admits(other) {
 			continue
+		}
+		if effect != nil && write.Place.Var.Shape == ir.Flag && write.Value.IsZero() && other.Value.IsTrue() && c.drawsOn(other) {
+			continue // it opens a record that must be closed, and this one is still open
 		}
 		if effect != nil && other.Entry() != k.Entry() && c.drawsOn(other) {
 			return &Hazard{Spend, write, other, paid}
@@ -164,6 +181,7 @@ func (k *Callout) stillStanding(write *ir.Op) *Hazard {
 		return nil
 	}
 	for _, other := range k.rivals(write.Place.Var) {
+		k.contract.Spend(1)
 		if entry := other.Entry(); entry != k.Entry() && len(k.contract.Payouts(entry)) > 0 && k.Admits(other) && k.contract.drawsOn(other) {
 			return &Hazard{Spend, write, other, true}
 		}
@@ -189,11 +207,20 @@ func (k *Callout) OwedRecord() *ir.Op {
 		if relied == nil {
 			relied = k.contract.reliedOn(k.Op)
 		}
-		if relied[write.Place] != nil && !k.undoes(write) && k.passable(k.Entry())[k.Block.Index] {
+		if relied[write.Place] != nil && !k.undoes(write) && !k.isBooked(payment, relied) && k.passable(k.Entry())[k.Block.Index] {
 			return write
 		}
 	}
 	return nil
+}
+
+// isBooked reports whether a payment has already been entered in a record that its amount rests on, so that a second would be of nothing.
+func (k *Callout) isBooked(payment Payment, relied map[*ir.Value]*ir.Op) bool {
+	k.contract.Spend(int(k.Index))
+	return slices.ContainsFunc(k.Entry().Ops[:k.Index], func(op *ir.Op) bool {
+		return op.Kind == ir.Write && Increase(op) == payment.Amount && relied[op.Place] != nil && op.Dominates(k.Op) &&
+			slices.Contains(op.Place.Keys(), payment.To) && k.contract.Contains(payment.Amount, op.Old)
+	})
 }
 
 // mayCoincide reports whether two places of one variable can be the same.
@@ -214,6 +241,7 @@ func (c *Contract) drawsOn(write *ir.Op) bool {
 
 // rereads reports whether a write's place is read again between the call and the write.
 func (k *Callout) rereads(write *ir.Op) bool {
+	k.contract.Spend(int(write.Index - k.Index))
 	return slices.ContainsFunc(k.Entry().Ops[k.Index:write.Index], func(op *ir.Op) bool { return op.Kind == ir.Read && op.Place == write.Place })
 }
 
@@ -221,7 +249,7 @@ func (k *Callout) rereads(write *ir.Op) bool {
 func (k *Callout) reliance() map[*ir.Value]*ir.Op {
 	effects := []*ir.Op{k.Op}
 	for _, payout := range k.contract.Payouts(k.Entry()) {
-		if len(effects) < mostCallouts && k.follows(payout) {
+		if k.follows(payout) {
 			effects = append(effects, payout)
 		}
 	}
@@ -258,6 +286,7 @@ func (c *Contract) reliedOn(effects ...*ir.Op) map[*ir.Value]*ir.Op {
 			Operands(effect, note)
 		}
 		for block := effect.Block; block != nil; block = block.Parent {
+			c.Spend(1)
 			note(block.Cond)
 		}
 	}

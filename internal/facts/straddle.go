@@ -23,7 +23,7 @@ func (k *Callout) LateCheck() (check, write *ir.Op) {
 	for _, op := range ops[k.Index+1:] {
 		switch {
 		case len(changed) == 0 || !k.later(op):
-		case op.Kind == ir.Read && changed[op.Place] != nil && len(reread) < mostCallouts && !slices.Contains(reread, changed[op.Place]):
+		case op.Kind == ir.Read && changed[op.Place] != nil && !slices.Contains(reread, changed[op.Place]):
 			reread = append(reread, changed[op.Place])
 		case (op.Kind == ir.Fail || op.Kind == ir.Branch) && !op.Site.Frame.Library && !k.onlyOnFailure(op):
 			for _, write := range reread {

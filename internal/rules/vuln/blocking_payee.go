@@ -56,7 +56,7 @@ func checkBlockingPayee(p *rules.Pass) {
 		call := op.Call
 		return call.Kind == ir.Plain && !call.Ether.IsZero() && !call.HasSelector && p.EnrolledIn(call.Target) != nil && p.MustSucceed(op)
 	}
-	for _, op := range facts.FirstFew(p.Ops(ir.Invoke), mustPayOutsider) {
+	for _, op := range p.Studied(p.Ops(ir.Invoke), mustPayOutsider) {
 		payee := p.EnrolledIn(op.Call.Target)
 		if isCheckedToBeCaller(p, op, payee) {
 			continue

@@ -107,6 +107,9 @@ func worstHazards(p *rules.Pass) []worstHazard {
 			if sameEntry && (worst[last].call.Handover > call.Handover || worst[last].call.Handover == call.Handover && worst[last].Pays) {
 				continue
 			}
+			if call.Handover != facts.ToOutsider && keepsControl(p, call.Call) {
+				continue
+			}
 			switch hazard := call.Hazard(); {
 			case hazard == nil:
 			case !sameEntry:
@@ -142,9 +145,9 @@ func (h worstHazard) describe(who string) rules.Report {
 	return report
 }
 
-// paymentsTesting returns the first payments of each entry point whose conditions draw on some of the origins.
+// paymentsTesting returns the payments of the entry points whose conditions draw on some of the origins.
 func paymentsTesting(p *rules.Pass, origins ir.Origin) []*ir.Op {
-	return facts.FirstFew(p.Ops(ir.Invoke), func(op *ir.Op) bool {
+	return p.Studied(p.Ops(ir.Invoke), func(op *ir.Op) bool {
 		_, pays := facts.PaymentOf(op)
 		return pays && p.Tested(op.Entry())&origins != 0
 	})

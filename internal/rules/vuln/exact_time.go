@@ -48,7 +48,7 @@ contract Jackpot {
 }
 
 func checkExactTime(p *rules.Pass) {
-	for _, op := range facts.FirstFew(p.Ops(ir.Compute), func(op *ir.Op) bool { return op.Opcode == ir.Mod && isClockDigits(p, op) }) {
+	for _, op := range p.Studied(p.Ops(ir.Compute), func(op *ir.Op) bool { return op.Opcode == ir.Mod && isClockDigits(p, op) }) {
 		if payout := p.DecidedPayout(op.Value, op, true); payout != nil {
 			p.Report(rules.Report{
 				At:      op.Site.OutsideLibraries(),

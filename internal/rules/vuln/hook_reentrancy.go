@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
 )
 
@@ -64,23 +65,26 @@ contract Rewards {
 }
 
 func checkHookReentrancy(p *rules.Pass) {
-	var found tally
+	var found tally // by variable: one lock mends every function that uses it
+	graver := map[ir.Spot]bool{}
 	for _, hazard := range worstHazards(p) {
 		switch hazard.call.Handover {
+		case facts.ToOutsider:
+			graver[hazard.call.Site.OutsideLibraries().Spot()] = true
 		case facts.ToHook:
-			found.add(hazard.call.Op, hazard.describe("an account that the token notifies"))
+			found.addUnder(hazard.Write.Place.Var.Root(), hazard.call.Op, hazard.describe("an account that the token notifies"))
 		case facts.ToInsider:
 			report := hazard.describe("the callee, or an account that it calls,")
 			report.Confidence = finding.Medium
-			found.add(hazard.call.Op, report)
+			found.addUnder(hazard.Write.Place.Var.Root(), hazard.call.Op, report)
 		}
 	}
 	for _, call := range p.Callouts() {
-		if len(call.Pending) == 0 || !p.Access(call.Op).Who.Privileged() {
+		if len(call.Pending) == 0 || !p.Access(call.Op).Who.Privileged() || graver[call.Site.OutsideLibraries().Spot()] || keepsControl(p, call.Call) {
 			continue
 		}
 		if write := call.OwedRecord(); write != nil {
-			found.add(call.Op, rules.Report{
+			found.addUnder(write.Place.Var.Root(), call.Op, rules.Report{
 				Confidence: finding.Medium, Related: []rules.Note{evidence(write, "updated only here")},
 				Message: fmt.Sprintf("%s pays an account before it updates their %v, so a payee who can have it called again is paid twice",
 					entryLabel(call.Op), write.Place.Var),

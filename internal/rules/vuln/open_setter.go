@@ -112,7 +112,7 @@ func isUnconditional(write *ir.Op) bool {
 func dependsOnOldValue(p *rules.Pass, write *ir.Op) bool {
 	for guard := range facts.Guards(write.Block) {
 		cond := guard.Cond
-		if cond.Op == ir.Less && cond.Other(write.Old) != nil ||
+		if cond.Op == ir.Less && (cond.Other(write.Old) != nil || outscores(cond, write)) ||
 			write.Place.Var.Depth > 0 && write.Place.Var.Shape != ir.Flag && p.Mentions(cond, write.Place.Var) {
 			return true
 		}
@@ -127,4 +127,10 @@ func guardedWrite(p *rules.Pass, variable *ir.Variable) *ir.Op {
 		}
 	}
 	return nil
+}
+
+// outscores reports whether a comparison is between the records of the old holder of a place and of the new one, as in an election.
+func outscores(test *ir.Value, write *ir.Op) bool {
+	return test.X.Op == ir.Load && test.Y.Op == ir.Load && test.X.Var == test.Y.Var &&
+		(slices.Contains(test.X.Keys(), write.Old) || slices.Contains(test.Y.Keys(), write.Old))
 }

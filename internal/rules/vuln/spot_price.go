@@ -54,7 +54,7 @@ contract Lender {
 func checkSpotPrice(p *rules.Pass) {
 	var found tally
 	isQuote := func(op *ir.Op) bool { return len(op.Call.Results) > 0 && facts.IsSpotQuote(op.Call.Results[0]) }
-	for _, op := range facts.FirstFew(p.Ops(ir.Invoke), isQuote) {
+	for _, op := range p.Studied(p.Ops(ir.Invoke), isQuote) {
 		if op.Entry().ReadOnly || facts.MovesOwnToken(op.Entry()) || p.TradesOnPool(op.Entry()) {
 			continue
 		}

@@ -70,7 +70,7 @@ contract Vault {
 func checkStaleBalanceReentrancy(p *rules.Pass) {
 	var found tally
 	for _, call := range p.Callouts() {
-		if call.Handover < facts.ToHook {
+		if call.Handover < facts.ToHook || call.Handover == facts.ToHook && keepsControl(p, call.Call) {
 			continue
 		}
 		if next := nextShare(p, call); next != nil && call.Admits(call.Op) {

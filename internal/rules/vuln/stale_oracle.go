@@ -56,9 +56,10 @@ contract Mint {
 
 func checkStaleOracle(p *rules.Pass) {
 	const answer, startedAt, updatedAt = 1, 2, 3
+	var found tally
 	asksTime := slices.ContainsFunc(p.Ops(ir.Invoke), func(op *ir.Op) bool { return op.Call.Selector == facts.LatestTimestamp })
 	for _, op := range p.Ops(ir.Invoke) {
-		call, report := op.Call, rules.Report{At: op.Site.OutsideLibraries()}
+		call, report := op.Call, rules.Report{At: op.Site.OutsideLibraries(), Severity: finding.Medium}
 		switch results := call.Results; {
 		case call.Selector == facts.LatestAnswer && len(results) == 1 && !asksTime && p.Heeded(results[0]):
 			report.Message = "latestAnswer does not say how old its price is, so a feed that has stopped goes unnoticed"
@@ -71,6 +72,7 @@ func checkStaleOracle(p *rules.Pass) {
 		if op.Entry().ReadOnly {
 			report.Severity = finding.Low
 		}
-		p.Report(report)
+		found.addUnder(op.Site.Spot(), op, report)
 	}
+	found.report(p)
 }

@@ -55,7 +55,8 @@ func checkStrictBalance(p *rules.Pass) {
 				continue
 			}
 			ir.Literals(block.Cond, true, func(test *ir.Value, holds bool) {
-				if test.Op != ir.Equal || !holds || !needsExactHolding(test) || !block.Required && (test.Y.IsZero() || !paysWithin(p, block)) {
+				if test.Op != ir.Equal || !holds || !needsExactHolding(test) || !block.Required && (test.Y.IsZero() || !paysWithin(p, block)) ||
+					test.Y.IsZero() && followsSweep(p, block.Test) {
 					return
 				}
 				p.Report(rules.Report{
@@ -81,4 +82,11 @@ func needsExactHolding(test *ir.Value) bool {
 
 func paysWithin(p *rules.Pass, block *ir.Block) bool {
 	return slices.ContainsFunc(p.Payouts(block.Entry), func(payout *ir.Op) bool { return block.Dominates(payout.Block) })
+}
+
+// followsSweep reports whether all the ether has been paid out before a test, gifts included.
+func followsSweep(p *rules.Pass, test *ir.Op) bool {
+	return slices.ContainsFunc(p.Payouts(test.Entry()), func(payout *ir.Op) bool {
+		return payout.Kind == ir.Invoke && payout.Call.Ether.Op == ir.Balance && payout.Dominates(test)
+	})
 }

@@ -67,6 +67,9 @@ func checkUncheckedTransfer(p *rules.Pass) {
 			call.Target.Data&ir.FromHash != 0 { // an address that is computed from known code
 			continue
 		}
+		if onlyReturnsTrue(knownCallee(p, call)) || isWrappedEther(p, call.Target) {
+			continue
+		}
 		if call.Selector == facts.TransferFrom && i > 0 && i+1 < len(calls) && weighs(calls[i-1], op) && weighs(calls[i+1], op) {
 			continue
 		}
@@ -83,6 +86,9 @@ func checkUncheckedTransfer(p *rules.Pass) {
 		if len(op.Entry().Final) == 0 && len(p.Payouts(op.Entry())) <= 2 && op.Block.Loop == nil && !p.Exposed(op) {
 			report.Severity = finding.Info // a rescue of stray tokens books nothing, and can be tried again
 		}
+		if forwardsHolding(p, op) {
+			report.Severity = finding.Info
+		}
 		found.addUnder(op.Site.OutsideLibraries().Frame, op, report)
 	}
 	found.report(p)
@@ -91,4 +97,29 @@ func checkUncheckedTransfer(p *rules.Pass) {
 // weighs reports whether a call asks for a balance of the token in a transfer. Asked on both sides, that shows what arrived.
 func weighs(op, transfer *ir.Op) bool {
 	return op.Entry() == transfer.Entry() && op.Call.Selector == facts.BalanceOf && op.Call.Target == transfer.Call.Target
+}
+
+// isWrappedEther reports whether the contract buys a fixed token with deposit(). Wrapped ether reverts when it fails.
+func isWrappedEther(p *rules.Pass, token *ir.Value) bool {
+	const deposit = 0xd0e30db0
+	type key struct{}
+	return token.Any&ir.FromInput == 0 && facts.Keep(p.Contract, key{}, func() map[*ir.Value]bool {
+		wrappers := map[*ir.Value]bool{}
+		for _, op := range p.Ops(ir.Invoke) {
+			if op.Call.Selector == deposit && !op.Call.Ether.IsZero() {
+				wrappers[op.Call.Target] = true
+			}
+		}
+		return wrappers
+	})[token]
+}
+
+// forwardsHolding recognises fees that are passed on to a fixed wallet as they are found. If that fails they stay, and no user is short.
+func forwardsHolding(p *rules.Pass, op *ir.Op) bool {
+	payment, pays := facts.PaymentOf(op)
+	isWallet := func(v *ir.Value) bool {
+		return v.Op == ir.Const || v.Op == ir.Load && v.Var.Depth == 0 && p.Enrolment(v.Var) == nil
+	}
+	return pays && facts.MovesOwnToken(op.Entry()) && isWallet(payment.To) && (payment.From == nil || isWallet(payment.From)) &&
+		p.FindData(payment.Amount, ir.FromCall, func(v *ir.Value) bool { return v.Op == ir.Result && weighs(v.Source, op) }) != nil
 }

@@ -12,6 +12,7 @@ contract Farm {
     address keeper = msg.sender;
     mapping(address => uint256) earned;
     mapping(uint256 => uint256) updatedAt;
+    mapping(address => uint256) granted;
     uint256 total;
 
     function claim() external {
@@ -19,10 +20,15 @@ contract Farm {
         earned[msg.sender] = 0;
     }
 
+    function claimHalf() external { // one finding stands for both
+        require(token.transfer(msg.sender, earned[msg.sender] / 2));
+        earned[msg.sender] = 0;
+    }
+
     function push(address account) external {
         require(msg.sender == keeper);
-        require(token.transfer(account, earned[account])); // want low "pays an account before"
-        earned[account] = 0;
+        require(token.transfer(account, granted[account])); // want low "pays an account before"
+        granted[account] = 0;
     }
 
     function deposit(uint256 amount) external {
@@ -34,5 +40,84 @@ contract Farm {
     function accrue(uint256 pool) external {
         token.mint(keeper, block.number - updatedAt[pool]);
         updatedAt[pool] = block.number;
+    }
+}
+
+contract Base {
+    mapping(address => uint256) held;
+    constructor(string memory name) {}
+    function transfer(address to, uint256 amount) public returns (bool) {
+        move(to, amount);
+        return true;
+    }
+    function move(address to, uint256 amount) internal virtual {
+        held[msg.sender] -= amount;
+        held[to] += amount;
+    }
+}
+
+contract Plain is Base("Plain") {}
+
+contract Notifying is Base("Notifying") {
+    function move(address to, uint256 amount) internal override {
+        super.move(to, amount);
+        Token(to).mint(msg.sender, amount);
+    }
+}
+
+contract OwnTokens {
+    Plain plain;
+    Notifying notifying;
+    Base any;
+    mapping(address => uint256) first;
+    mapping(address => uint256) second;
+    mapping(address => uint256) third;
+
+    function claimPlain() external {
+        plain.transfer(msg.sender, first[msg.sender]);
+        first[msg.sender] = 0;
+    }
+
+    function claimNotifying() external {
+        notifying.transfer(msg.sender, second[msg.sender]); // want low
+        second[msg.sender] = 0;
+    }
+
+    function claimAny() external {
+        any.transfer(msg.sender, third[msg.sender]); // want low
+        third[msg.sender] = 0;
+    }
+}
+
+interface Pool { function sync() external; }
+
+contract Harmless {
+    Token token;
+    Pool pool;
+    address keeper = msg.sender;
+    mapping(address => uint256) due;
+    mapping(address => uint256) paid;
+    mapping(address => uint256) paidAt;
+    mapping(address => bool) synced;
+    uint256 openedAt;
+
+    function bookedFirst(address account) external {
+        require(msg.sender == keeper && paidAt[account] < block.timestamp);
+        uint256 amount = due[account] - paid[account];
+        paid[account] += amount;
+        token.transfer(account, amount);
+        paidAt[account] = block.timestamp;
+    }
+
+    function payIn(uint256 amount) external {
+        require(openedAt < block.number);
+        token.transferFrom(msg.sender, address(this), amount);
+        openedAt = block.number;
+    }
+
+    function refresh() external {
+        require(!synced[msg.sender]);
+        pool.sync();
+        synced[msg.sender] = true;
     }
 }

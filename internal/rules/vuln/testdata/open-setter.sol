@@ -50,3 +50,24 @@ contract Ownerless {
     function setStep(uint next) external { step = next; }
     function advance() external { total += step; }
 }
+
+contract Election {
+    address owner = msg.sender;
+    mapping(uint256 => uint256) votes;
+    uint256 leader;
+
+    function count(uint256 option, uint256 weight) external {
+        require(msg.sender == owner);
+        votes[option] = weight;
+    }
+
+    function promote(uint256 option) external {
+        require(votes[option] > votes[leader]);
+        leader = option;
+    }
+
+    function pay() external {
+        require(leader == 1);
+        payable(owner).transfer(1 ether);
+    }
+}

@@ -294,3 +294,59 @@ contract OtherWaysOut {
         require(ok);
     }
 }
+
+interface Member { function notify(uint256 amount) external; }
+interface Members { function isMember(address account) external view returns (bool); }
+
+contract ApprovedCallees {
+    address vault;
+    Members members;
+    mapping(address => uint256) credit;
+
+    function toVault(address to) external {
+        require(to == vault);
+        Member(to).notify(credit[msg.sender]);
+        credit[msg.sender] = 0;
+    }
+
+    function toMember(address to) external {
+        require(members.isMember(to));
+        Member(to).notify(credit[msg.sender]);
+        credit[msg.sender] = 0;
+    }
+}
+
+contract Listings {
+    mapping(uint256 => bool) listed;
+    bool busy;
+
+    function list(uint256 id) external {
+        require(!listed[id]);
+        listed[id] = true;
+    }
+
+    function close(uint256 lot, uint256 id) external {
+        require(!busy && listed[id]);
+        busy = true;
+        (bool ok, ) = msg.sender.call{value: lot}("");
+        require(ok);
+        listed[id] = false;
+        busy = false;
+    }
+}
+
+// The fault comes after many harmless calls.
+contract ManyCalls {
+    mapping(address => uint256) credit;
+
+    function ping() internal { Member(msg.sender).notify(0); }
+    function four() internal { ping(); ping(); ping(); ping(); }
+    function sixteen() internal { four(); four(); four(); four(); }
+
+    function withdraw() external {
+        sixteen(); sixteen(); sixteen(); sixteen();
+        (bool ok, ) = msg.sender.call{value: credit[msg.sender]}(""); // want high
+        require(ok);
+        credit[msg.sender] = 0;
+    }
+}

@@ -31,3 +31,10 @@ contract Books {
         require(token.balanceOf(address(this)) == before + 5);
     }
 }
+
+contract Forwarder {
+    function flush() external {
+        payable(msg.sender).transfer(address(this).balance);
+        assert(address(this).balance == 0);
+    }
+}

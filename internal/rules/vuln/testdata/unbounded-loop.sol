@@ -42,3 +42,16 @@ contract Lists {
         for (uint256 i; i < waiting.length; i++) sum += points[waiting[i]];
     }
 }
+
+contract Calendar {
+    uint256[] marks;
+    uint256 sum;
+
+    function catchUp() external {
+        for (uint256 day = marks.length; day < block.timestamp / 1 days; day++) marks.push(day);
+    }
+
+    function total() external {
+        for (uint256 i = 0; i < marks.length; i++) sum += marks[i];
+    }
+}

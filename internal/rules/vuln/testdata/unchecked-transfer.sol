@@ -59,3 +59,52 @@ contract Vault {
     function noResult(Collectible items, uint256 id) external { items.transferFrom(msg.sender, address(this), id); }
     function librarysOwn(uint256 amount) external { credit.transfer(msg.sender, amount); }
 }
+
+contract Base {
+    mapping(address => uint256) held;
+    constructor(string memory name) {}
+    function transfer(address to, uint256 amount) public returns (bool) {
+        move(to, amount);
+        return true;
+    }
+    function move(address to, uint256 amount) internal virtual {
+        held[msg.sender] -= amount;
+        held[to] += amount;
+    }
+}
+
+contract Plain is Base("Plain") {}
+
+contract Quiet {
+    uint256 limit;
+    constructor() { limit = 5; }
+    function transfer(address, uint256 amount) external returns (bool) {
+        if (amount > limit) return false;
+        return true;
+    }
+}
+
+interface Wrapped is Token { function deposit() external payable; }
+
+contract OwnTokens {
+    Plain plain;
+    Quiet quiet;
+    Base any;
+    Wrapped wrapped;
+    Token fees;
+    address treasury;
+
+    function payPlain() external { plain.transfer(msg.sender, 1); }
+    function payQuiet() external { quiet.transfer(msg.sender, 1); } // want low
+    function payAny() external { any.transfer(msg.sender, 1); } // want low
+
+    function wrap() external payable {
+        wrapped.deposit{value: msg.value}();
+        wrapped.transfer(msg.sender, msg.value);
+    }
+
+    function transfer(address, uint256) external returns (bool) {
+        fees.transfer(treasury, fees.balanceOf(address(this))); // want info
+        return true;
+    }
+}
