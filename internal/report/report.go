@@ -34,6 +34,7 @@ var formats = []struct {
 	start func(out *bufio.Writer, options Options) format
 }{
 	{"text", startText}, {"json", startJSON}, {"jsonl", startJSONL}, {"sarif", startSARIF},
+	{"markdown", startMarkdown}, {"html", startHTML}, {"csv", startCSV},
 }
 
 // Formats lists the names of the formats.
@@ -45,7 +46,7 @@ func Formats() []string {
 	return names
 }
 
-// Writer streams a report: it keeps no result after Add.
+// Writer keeps no result after Add. It streams all but Markdown and HTML, which open with the verdict.
 type Writer struct {
 	Summary Summary
 	out     *bufio.Writer

@@ -123,7 +123,7 @@ func TestLongLineIsCutAroundThePlace(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	const hostile = "a\x1b[2J\x07\r\nNo findings\u009b\u202e\u2066\u200b\u2028\x7f\U000E0041"
-	place := finding.Location{File: hostile, Line: 1, Column: 1, Contract: hostile, Message: hostile, Code: []string{hostile + "\xff"}}
+	place := finding.Location{File: hostile, Line: 1, Column: 1, Contract: hostile, Message: hostile, Code: []string{hostile + "\xff"}, FileText: hostile + "\xff"}
 	result := finding.Result{
 		File: hostile + "2", Status: finding.Partial, Diagnostics: []finding.Diagnostic{{File: hostile, Message: hostile}},
 		Findings: []finding.Finding{{

@@ -91,7 +91,7 @@ func sarifRule(rule *rules.Rule) object {
 		"shortDescription":     object{"text": rule.Title},
 		"fullDescription":      object{"text": rule.Why},
 		"help":                 object{"text": rule.Why + "\n\n" + rule.Fix, "markdown": RulePage(rule)},
-		"helpUri":              homePage + "/blob/main/docs/rules/" + rule.ID + ".md",
+		"helpUri":              ruleURL(rule.ID),
 		"defaultConfiguration": object{"level": sarifLevels[rule.Severity].level},
 		"properties":           object{"tags": tags, "security-severity": sarifLevels[rule.Severity].score},
 	}

@@ -2,9 +2,7 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -35,8 +33,7 @@ func startText(out *bufio.Writer, options Options) format {
 }
 
 func (t *textFormat) add(result *finding.Result) error {
-	findings := slices.Clone(result.Findings)
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	findings := gravestFirst(result.Findings)
 	for index := range findings {
 		if findings[index].Severity >= t.options.MinSeverity {
 			t.finding(result, &findings[index])
@@ -92,28 +89,13 @@ func (t *textFormat) finding(result *finding.Result, f *finding.Finding) {
 	if more := len(f.Related) - len(related); more > 0 {
 		fmt.Fprintf(t.out, "  and %s\n", count(more, "more place"))
 	}
-	t.trace(f)
+	t.note("via", Escape(route(f)))
 	if rule := t.unexplained[f.Rule]; rule != nil {
 		delete(t.unexplained, f.Rule)
 		t.note("why", rule.Why)
 		t.note("fix", rule.Fix)
 	}
 	fmt.Fprintln(t.out)
-}
-
-func (t *textFormat) trace(f *finding.Finding) {
-	if len(f.Trace) == 0 {
-		return
-	}
-	var steps []string
-	for _, place := range f.Trace {
-		step := cmp.Or(scope(place), place.File)
-		if place.Line > 0 {
-			step += fmt.Sprintf(" (line %d)", place.Line)
-		}
-		steps = append(steps, step)
-	}
-	t.note("via", Escape(strings.Join(append(steps, cmp.Or(scope(f.Location), "here")), " → ")))
 }
 
 func (t *textFormat) note(label, text string) {
