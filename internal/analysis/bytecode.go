@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 
+	"github.com/assay-scan/assay/internal/evm"
 	"github.com/assay-scan/assay/internal/evm/lift"
 	"github.com/assay-scan/assay/internal/facts"
 	"github.com/assay-scan/assay/internal/finding"
@@ -33,7 +34,8 @@ func Bytecode(path string, code []byte, selected []*rules.Rule, deployment Deplo
 	out.contain("the bytecode", func() {
 		contract := facts.New(lift.Contract(deployment.Name, code))
 		contract.Storage = deployment.Storage
-		if len(contract.Entries) == 0 {
+		// A compiler makes such code too, of a library that has only internal functions.
+		if _, metadata := evm.SplitMetadata(code); len(contract.Entries) == 0 && metadata.Language == "" {
 			out.diagnostics = append(out.diagnostics, finding.Diagnostic{File: path, Message: "every call to this code fails: it may be data, or for another machine"})
 		}
 		out.checkContract(contract, nil, runnable)

@@ -58,7 +58,7 @@ func TestADisguisedSelectorIsNotPassedOver(t *testing.T) {
 
 func TestSignaturesAreCanonicalAndDistinct(t *testing.T) {
 	for line := range strings.Lines(wellKnown) {
-		for _, signature := range strings.Fields(line) {
+		for signature := range strings.FieldsSeq(line) {
 			if line[0] != '#' && (Signature(keccak.Selector(signature)) != signature || strings.Contains(signature, "uint,") || !strings.HasSuffix(signature, ")")) {
 				t.Errorf("%s is misspelt, or shares its selector", signature)
 			}

@@ -81,12 +81,20 @@ func (l *lifter) check(n *node, cond *ir.Value, failing *node) {
 	case cond == l.True:
 	case cond.Any&ir.FromCallValue != 0 && l.OpCount() == 0 && (cond == l.Not(l.Env(ir.CallValue)) || aboutInput || l.mentionsSize(cond)):
 		l.Entry.Payable = false
-	case aboutInput, f.panics > panicAssert, f.invalid && l.isBoundsCheck(n, cond), f.silent && l.isCodeCheck(n, cond):
+	case aboutInput, f.panics > panicAssert && !isAboutWho(cond), f.invalid && l.isBoundsCheck(n, cond), f.silent && l.isCodeCheck(n, cond):
 	default:
 		if fail := l.Require(cond); fail != nil {
 			fail.Assertion = f.panics == panicAssert || f.invalid
 		}
 	}
+}
+
+// isAboutWho reports whether cond tests a stored flag or compares accounts. No compiler does, whatever error it is dressed in.
+func isAboutWho(cond *ir.Value) bool {
+	if cond.Op == ir.Not {
+		cond = cond.X
+	}
+	return cond.Op == ir.Load || cond.Op == ir.Equal && cond.X.Bits == 160 && cond.Y.Bits == 160
 }
 
 // isLayoutCheck reports whether cond only makes sure that call data or return data is well formed.

@@ -208,7 +208,8 @@ func (l *lifter) storeMember(base int64, rest, value *ir.Value) {
 		l.replace(base, min(l.addSpan(base, nil, copied.X), base+wordSize))
 		return
 	}
-	array, at := l.False, base
+	var array *ir.Value
+	at := base
 	if s := l.spanAt(base); s != nil && !s.array.IsZero() {
 		array, at = s.array, s.at
 	} else {

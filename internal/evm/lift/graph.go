@@ -86,8 +86,9 @@ func (g *grapher) graph(route evm.Route) *graph {
 	clear(g.knownNode)
 	g.all = g.all[:0]
 	root := g.newNode(0, nil, 0)
-	for i := 0; i < len(g.all); i++ { // breadth first, so that a budget cuts off only what is far away
-		route = g.expand(g.all[i], route)
+	for done := 0; done < len(g.all); { // breadth first, so that a budget cuts off only what is far away
+		route = g.expand(g.all[done], route)
+		done++
 	}
 	g.markViable()
 	result := &graph{root: root}

@@ -78,6 +78,14 @@ func TestEveryWriteOfAJumpTableIsSeenOnce(t *testing.T) {
 	}
 }
 
+func TestAFlagIsNotTakenForAnOverflowCheck(t *testing.T) {
+	// if slot 0's flag { revert Panic(0x11) }
+	code, _ := hex.DecodeString("60806040525f5460ff16600f570000" + "5b634e487b7160e01b5f52601160045260245ffd")
+	if got := effects(Contract("", code).Entries[0]); got != "fail if slot 0" {
+		t.Errorf("the effects are %q", got)
+	}
+}
+
 // checkWellFormed checks what facts rely on.
 func checkWellFormed(t *testing.T, code []byte) {
 	t.Helper()

@@ -169,14 +169,14 @@ func (l *lifter) enterLoop(loop *loop) {
 }
 
 // endRound gives a path that would start another round the stack with which the loop is left.
-func (loop *loop) endRound(p *path) bool {
-	if loop.left == nil {
+func (l *loop) endRound(p *path) bool {
+	if l.left == nil {
 		return false
 	}
-	stack := slices.Clone(loop.left)
+	stack := slices.Clone(l.left)
 	for position, value := range stack {
-		if i := slices.Index(loop.varying, value); i >= 0 && int(loop.changed[i]) < len(p.stack) {
-			stack[position] = p.stack[loop.changed[i]]
+		if i := slices.Index(l.varying, value); i >= 0 && int(l.changed[i]) < len(p.stack) {
+			stack[position] = p.stack[l.changed[i]]
 		}
 	}
 	p.stack = stack

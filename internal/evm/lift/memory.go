@@ -138,9 +138,9 @@ func (m *memory) read(at, end int64, into []cell) []cell {
 }
 
 func (m *memory) spanAt(at int64) *span {
-	for i := len(m.spans) - 1; i >= 0; i-- {
-		if s := &m.spans[i]; s.at <= at && at < s.end {
-			return s
+	for i, s := range slices.Backward(m.spans) {
+		if s.at <= at && at < s.end {
+			return &m.spans[i]
 		}
 	}
 	return nil
