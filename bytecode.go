@@ -15,7 +15,7 @@ func (s *Scanner) scanCompiled(name string, contracts []evm.Compiled) Result {
 	results := make([]Result, len(contracts))
 	for i, contract := range contracts {
 		code, _ := evm.Runtime(contract.Code)
-		stem, _, _ := strings.Cut(path.Base(name), ".")
+		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
 		results[i] = analysis.Bytecode(name, code, s.rules, analysis.Deployment{Name: cmp.Or(contract.Name, stem)})
 		target, isProxy := evm.CloneTarget(code)
 		if !isProxy {

@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/assay-scan/assay/internal/evm"
@@ -98,20 +99,9 @@ func (l *lifter) readInput(call *ir.Call, at, size *ir.Value) {
 		return
 	}
 	if base, known := offsetOf(at); known {
-		var selector uint32
-		covered := int32(0)
-		for _, c := range l.read(base, base+selectorSize, nil) {
-			if c.value.Op == ir.Const {
-				content := c.value.Num.Bytes32()
-				for _, b := range content[c.from : c.from+c.size] {
-					selector = selector<<8 | uint32(b)
-				}
-				covered += c.size
-			}
-		}
-		if covered == selectorSize {
-			call.Selector, call.HasSelector = selector, true
-			call.Name = nameOf(selector)
+		if head := constantBytes(l.read(base, base+selectorSize, nil)); len(head) == selectorSize {
+			call.Selector, call.HasSelector = binary.BigEndian.Uint32(head), true
+			call.Name = nameOf(call.Selector)
 			call.Args = l.words(l.Int(uint64(base+selectorSize)), l.Binary(ir.Sub, size, l.Int(selectorSize)))
 			l.decodeArrays(call, base+selectorSize)
 			return

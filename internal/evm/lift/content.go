@@ -201,7 +201,8 @@ func (l *lifter) liesAt(at int64, v *ir.Value) bool {
 // storeMember stores a word at a computed place in an array. A loop that copies an array leaves that array.
 func (l *lifter) storeMember(base int64, rest, value *ir.Value) {
 	l.loose = value
-	if rest.Any&ir.FromLoop == 0 && l.mentionsLength(rest) { // past the end of something: padding, or the next part of an encoding
+	isLength := func(v *ir.Value) bool { return v.Op == ir.Len }
+	if rest.Any&ir.FromLoop == 0 && (rest.Op != ir.Mul || value.IsZero()) && l.FindData(rest, ir.FromInput|ir.FromCall, isLength) != nil { // past the end of something: padding, or the next part of an encoding
 		return
 	}
 	if copied := value.Bare(); copied.Op == ir.Get && copied.Y.Any&ir.FromLoop != 0 {
@@ -216,13 +217,6 @@ func (l *lifter) storeMember(base int64, rest, value *ir.Value) {
 		array = l.literalAt(base)
 	}
 	l.addSpan(at, nil, l.With(array, l.index(base-at, rest), value))
-}
-
-func (l *lifter) mentionsLength(v *ir.Value) bool {
-	for depth := 0; depth < 4 && v.Op >= ir.Add && v.Op <= ir.Narrow; depth++ {
-		v = v.X
-	}
-	return v.Op == ir.Len
 }
 
 // fill puts an array, or zeros, in a range.
@@ -311,8 +305,7 @@ func (l *lifter) bytes(at, size *ir.Value) *ir.Value {
 		if c.size < wordSize && c.value.Op == ir.Shl && c.value.Y.Op == ir.Const {
 			c.value = c.value.X
 		} else if c.size < wordSize && c.from == 0 && c.value.Op == ir.Const {
-			content := c.value.Num.Bytes32()
-			c.value = l.Text(string(content[:c.size]))
+			c.value = l.Text(string(constantBytes([]cell{c})))
 		}
 		items, packed, covered = append(items, c.value), packed || c.size < wordSize, covered+int64(c.size)
 	}
@@ -325,9 +318,35 @@ func (l *lifter) bytes(at, size *ir.Value) *ir.Value {
 }
 
 func (l *lifter) hash(at, size *ir.Value) *ir.Value {
+	if text, isText := l.text(at, size); isText {
+		return l.Hash(l.Text(text))
+	}
 	content := l.bytes(at, size)
 	if slot := l.loose; size.Op != ir.Const && slot != nil && (isSlotLike(slot) || slot.Op == ir.Const && slot.Bits <= 10) {
 		content = l.Encode(false, content, slot) // a mapping with a string for its key
 	}
 	return l.Hash(content)
+}
+
+// text returns a range that holds only constants, such as a signature that old compilers hash at run time.
+// One or two words are left out, since they may be a slot and a key.
+func (l *lifter) text(at, size *ir.Value) (string, bool) {
+	base, hasBase := offsetOf(at)
+	length, hasLength := offsetOf(size)
+	if !hasBase || !hasLength || length == wordSize || length == 2*wordSize || length > mostWords*wordSize {
+		return "", false
+	}
+	content := constantBytes(l.read(base, base+length, nil))
+	return string(content), len(content) == int(length)
+}
+
+// constantBytes returns the bytes of those cells that are constants.
+func constantBytes(cells []cell) (content []byte) {
+	for _, c := range cells {
+		if c.value.Op == ir.Const {
+			word := c.value.Num.Bytes32()
+			content = append(content, word[c.from:c.from+c.size]...)
+		}
+	}
+	return content
 }

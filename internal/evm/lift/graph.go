@@ -9,9 +9,11 @@ import (
 type calls struct {
 	outer    *calls
 	id       int32
-	position int32 // on the stack, from the bottom
+	position int32 // on the stack, from the bottom, or inMemory
 	label    token
 }
+
+const inMemory = -1
 
 // node is a block as reached through some calls. Nodes form a graph in which every internal function is
 // expanded where it is called, and paths meet again wherever they do in the code.
@@ -125,7 +127,7 @@ func (g *grapher) nodeAt(block int32, list *calls, height int32) *node {
 }
 
 func (g *grapher) with(outer *calls, position int32, label token) *calls {
-	key := outer.number()<<32 | uint64(label.pushedAt())<<11 | uint64(position)
+	key := outer.number()<<32 | uint64(label.pushedAt())<<11 | uint64(position-inMemory)
 	list := g.knownList[key]
 	if list == nil {
 		list = g.lists.New()
@@ -173,6 +175,13 @@ func (g *grapher) expand(n *node, route evm.Route) evm.Route {
 	for list != nil && list.position >= base {
 		list = list.outer
 	}
+	target := n.resolve(n.target)
+	if saved := n.resolve(0); n.savesTop && !g.solidity && saved.isLabel() {
+		list = g.with(list, inMemory, saved)
+	}
+	if target == loaded && list != nil && list.position == inMemory {
+		target, list = list.label, list.outer
+	}
 	for i, out := range n.outs {
 		if out.isLabel() && n.final == evm.JUMP && n.target.isLabel() && list.has(out) && n.calls.has(out) {
 			n.ending = recurses
@@ -183,7 +192,7 @@ func (g *grapher) expand(n *node, route evm.Route) evm.Route {
 		}
 	}
 	jumps := n.final == evm.JUMP || n.final == evm.JUMPI
-	switch target := n.resolve(n.target); {
+	switch {
 	case len(route) > 0 && !jumps:
 		n.next[1] = g.newNode(g.blockAt[n.end], list, height)
 	case len(route) > 0:

@@ -139,3 +139,13 @@ func BenchmarkHostile(b *testing.B) {
 		})
 	}
 }
+
+func TestAReturnAddressInMemoryIsFollowed(t *testing.T) {
+	// As Vyper 0.2 calls a function twice: PUSH1 6 PC ADD, and the callee keeps that at 0x140.
+	const call = "60065801610018565b"
+	code, _ := hex.DecodeString("6001" + call + "6002" + call + "0000" + "5b61014052" + "339055" + "6101405156")
+	c := Contract("", code)
+	if got := effects(c.Entries[0]); got != "slot 1 = caller; slot 2 = caller" || len(c.Gaps) > 0 {
+		t.Errorf("the effects are %q, and the gaps %v", got, c.Gaps)
+	}
+}

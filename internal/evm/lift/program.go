@@ -27,7 +27,8 @@ type token int32
 const (
 	other       token = -1
 	addressMask token = -2 // 0xffffffff, with which solc cleans the address of a function
-	firstLabel  token = -3
+	loaded      token = -3 // from memory, just before a jump
+	firstLabel  token = -4
 )
 
 func labelAt(pc int) token { return firstLabel - token(pc) }
@@ -45,6 +46,8 @@ type block struct {
 	needs, pops int
 	outs        []token
 	target      token
+	// savesTop says that it begins by moving the top word to memory, where Vyper before 0.3 keeps a return address.
+	savesTop bool
 	// touchesWorld says that it does more than to compute and to move memory.
 	touchesWorld bool
 	panics       uint8 // the code of the Panic error that it writes, if any
@@ -119,7 +122,12 @@ func (p *program) summarise(b *block, stack []token, widths uint64) []token {
 			stack = stack[:top]
 		case op == evm.AND && stack[top-1] == addressMask:
 			stack = append(stack[:top-1], stack[top])
+		case op == evm.ADD && p.addsToCounter(pc):
+			stack = append(stack[:top-1], labelAt(pc-1))
+		case op == evm.MLOAD && evm.At(p.code, pc+1).Op == evm.JUMP:
+			stack[top] = loaded
 		default:
+			b.savesTop = b.savesTop || op == evm.MSTORE && b.size == 2 && stack[top-1] == 0
 			if op == evm.JUMP || op == evm.JUMPI {
 				b.target = stack[top]
 			}
@@ -155,8 +163,19 @@ func (p *program) pushed(push evm.Instruction, widths uint64) token {
 	return other
 }
 
+// returnDistance is what Vyper before 0.3 adds to the program counter, to make a return address.
+const returnDistance = 6
+
+func (p *program) addsToCounter(pc int) bool {
+	return bytes.HasSuffix(p.code[:pc], []byte{byte(evm.PUSH1), returnDistance, byte(evm.PC)}) &&
+		pc-1+returnDistance < len(p.code) && p.valid[pc-1+returnDistance]
+}
+
 // destination returns the block that a label stands for.
 func (p *program) destination(label token) int32 {
+	if evm.Op(p.code[label.pushedAt()]) == evm.PC {
+		return p.blockAt[label.pushedAt()+returnDistance]
+	}
 	value := evm.At(p.code, label.pushedAt()).Value()
 	return p.blockAt[value.Uint64()]
 }
