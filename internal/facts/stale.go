@@ -68,14 +68,14 @@ func (k *Callout) concerns(hazard *Hazard) bool {
 		onlyPaysIn := hazard.Inner == k.Op && payment.From != nil && payment.From.Op == ir.Caller && variable.Depth == 0 && variable.Shape == ir.Number
 		return k.Handover == ToOutsider || hazard.Harm != Overwrite && !isFreshTotal && !onlyPaysIn
 	}
-	return hazard.Harm == Repeat && !k.staysInMarket() && (hazard.Pays && k.Call.Selector != mintTo || isUsersRecord(hazard.Write))
+	return hazard.Harm == Repeat && !k.staysAmongInsiders() && (hazard.Pays && k.Call.Selector != mintTo || isUsersRecord(hazard.Write))
 }
 
-// staysInMarket reports whether the call is a pool's sync, or a swap whose proceeds go to no outsider.
-func (k *Callout) staysInMarket() bool {
+// staysAmongInsiders reports whether the call is a pool's sync, or a swap or a token transfer that names no outsider.
+func (k *Callout) staysAmongInsiders() bool {
 	const sync = 0xfff6cae9
 	_, swaps := k.contract.SwapOf(k.Call)
-	return k.Call.Selector == sync || swaps && !slices.ContainsFunc(k.Call.Args, func(arg *ir.Value) bool {
+	return k.Call.Selector == sync || (swaps || IsTokenMove(k.Call.Selector)) && !slices.ContainsFunc(k.Call.Args, func(arg *ir.Value) bool {
 		return isAccount(arg) && k.contract.OutsiderPicks(arg, k.Op)
 	})
 }

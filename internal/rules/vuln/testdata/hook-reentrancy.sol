@@ -115,6 +115,11 @@ contract Harmless {
         openedAt = block.number;
     }
 
+    function payKeeper() external {
+        token.transfer(keeper, due[msg.sender]);
+        due[msg.sender] = 0;
+    }
+
     function refresh() external {
         require(!synced[msg.sender]);
         pool.sync();
