@@ -11,8 +11,14 @@ import (
 	"github.com/assay-scan/assay"
 )
 
+// scannerFlags are those that scan and serve share.
+type scannerFlags struct {
+	options assay.Options
+	noCache bool
+}
+
 // addChainFlags has none for keys, which other users of a machine could read from the command line.
-func (s *scanCommand) addChainFlags(cmd *cobra.Command) {
+func (s *scannerFlags) addChainFlags(cmd *cobra.Command) {
 	flags, chain := cmd.Flags(), &s.options.Chain
 	flags.StringVar(&chain.Chain, "chain", "", "the `name` or ID of an address's chain (default that of --rpc, else ethereum)")
 	flags.StringArrayVar(&chain.RPC, "rpc", nil, "read code and storage from the node at this `[chain=]URL`")
@@ -27,7 +33,7 @@ func (s *scanCommand) addChainFlags(cmd *cobra.Command) {
 }
 
 // readEnvironment fills in what no flag gave. It is not in the flags' defaults, which --help would print.
-func (s *scanCommand) readEnvironment() {
+func (s *scannerFlags) readEnvironment() {
 	chain := &s.options.Chain
 	chain.EtherscanKey, chain.BlockscoutKey = os.Getenv("ETHERSCAN_API_KEY"), os.Getenv("BLOCKSCOUT_API_KEY")
 	chain.SourcifyURL = cmp.Or(chain.SourcifyURL, os.Getenv("ASSAY_SOURCIFY_URL"))

@@ -38,7 +38,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")
 	})
-	root.AddCommand(newScanCommand(), newRulesCommand())
+	root.AddCommand(newScanCommand(), newRulesCommand(), newServeCommand())
 	root.AddCommand(newEmbedCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)

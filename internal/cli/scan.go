@@ -30,12 +30,12 @@ const scanExamples = `  assay scan
   assay scan . --exclude mocks --format sarif --output assay.sarif`
 
 type scanCommand struct {
-	options                            assay.Options
+	scannerFlags
 	with                               []string
 	output                             string
 	config                             configFlags
 	baseline                           baselineFlags
-	allowPartial, quiet, noCache       bool
+	allowPartial, quiet                bool
 	format, failOn, minSeverity, color *choice
 }
 

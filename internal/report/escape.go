@@ -38,9 +38,9 @@ func Escape(text string) string {
 	return safe.String()
 }
 
-// escapeJSON spells out the hidden characters that JSON allows raw, as it is often printed to a terminal.
+// EscapeJSON spells out the hidden characters that JSON allows raw, as it is often printed to a terminal.
 // The values do not change.
-func escapeJSON(encoded []byte) []byte {
+func EscapeJSON(encoded []byte) []byte {
 	var safe []byte
 	copied := 0
 	for at := 0; at < len(encoded); {

@@ -24,7 +24,7 @@ func writeJSON(out *bufio.Writer, prefix string, value any, margin string) error
 		return err
 	}
 	_, _ = out.WriteString(prefix)
-	_, err = out.Write(escapeJSON(encoded))
+	_, err = out.Write(EscapeJSON(encoded))
 	return err
 }
 
