@@ -17,25 +17,28 @@ type List struct {
 	// Confiscates says that the trade goes through, and the tokens are lost.
 	Confiscates bool
 
-	test *ir.Value
+	test  *ir.Value
+	timed bool // the time is among the conditions under which it takes effect
 }
 
 func (t *Token) lists() []*List {
 	type key struct{}
 	return facts.Keep(t.Contract, key{}, func() (lists []*List) {
-		note := func(variable *ir.Variable, at ir.Site, kind Kind, test *ir.Value) {
+		note := func(variable *ir.Variable, at ir.Site, kind Kind, test *ir.Value) *List {
 			i := slices.IndexFunc(lists, func(l *List) bool { return l.Variable == variable })
 			if i < 0 {
 				i, lists = len(lists), append(lists, &List{Variable: variable, At: at, Confiscates: test == nil, test: test})
 			}
 			lists[i].Applies[kind] = true
+			return lists[i]
 		}
 		for _, kind := range Kinds {
 			trade := t.Trade(kind)
 			for _, stop := range trade.Stops() {
 				for _, listing := range stop.Listed {
 					if variable := listOf(listing); variable != nil && t.isDecisive(stop, listing) {
-						note(variable, stop.At.Site, kind, stop.test)
+						list := note(variable, stop.At.Site, kind, stop.test)
+						list.timed = list.timed || (stop.test.Any|t.Route(stop.At.Block).Any)&(ir.FromTime|ir.FromBlockNumber) != 0
 					}
 				}
 			}
@@ -90,11 +93,11 @@ func (t *Token) Blocklists() (blocklists []Blocklist) {
 			}
 		}
 		for _, write := range t.Automatic(list.Variable) {
-			if write.Value.IsTrue() && list.Variable.Shape == ir.Flag {
+			if write.Value.IsTrue() && list.Variable.Shape == ir.Flag || DependsOnTime(write.Value) {
 				found.Automatic = append(found.Automatic, write)
 			}
 		}
-		if len(found.Controls)+len(found.Automatic) > 0 && !t.isTimestamped(list.Variable) {
+		if len(found.Controls)+len(found.Automatic) > 0 && !t.isWait(list) {
 			blocklists = append(blocklists, found)
 		}
 	}
@@ -103,13 +106,14 @@ func (t *Token) Blocklists() (blocklists []Blocklist) {
 
 func isChosen(key *ir.Value) bool { return key.Data&(ir.FromInput|ir.FromStorage) != 0 }
 
-func (t *Token) isTimestamped(variable *ir.Variable) bool {
-	return slices.ContainsFunc(t.Automatic(variable), func(write *ir.Op) bool { return DependsOnTime(write.Value) })
+// isWait reports whether transfers record a time in a list, and the present time decides whether it stops a trade.
+func (t *Token) isWait(list *List) bool {
+	return list.timed && slices.ContainsFunc(t.Automatic(list.Variable), func(write *ir.Op) bool { return DependsOnTime(write.Value) })
 }
 
 // Cooldowns returns the lists in which transfers record a time, before which an account cannot trade again.
 func (t *Token) Cooldowns() []*List {
-	return slices.DeleteFunc(slices.Clone(t.lists()), func(list *List) bool { return !t.isTimestamped(list.Variable) })
+	return slices.DeleteFunc(slices.Clone(t.lists()), func(list *List) bool { return !t.isWait(list) })
 }
 
 // Allowlists returns the lists, filled by insiders, whose members trade while others cannot.

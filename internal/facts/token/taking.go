@@ -51,10 +51,45 @@ func (t *Token) takingBy(change Change) (Power, bool) {
 	if power.Who.Privileged() || !ok {
 		return power, ok
 	}
-	if bypass, found := t.insiderBypass(change); found || t.IsPath(entry) || t.readsAllowance(entry) {
-		return bypass, found && !t.sparesAmount(bypass, change)
+	if bypass, found := t.insiderBypass(change); found {
+		return bypass, !t.sparesAmount(bypass, change)
 	}
-	return power, t.isOpenlyNamed(change.Holder) && !t.checksSignature(entry)
+	if t.IsPath(entry) || t.readsAllowance(entry) {
+		return power, entry == t.TransferFrom && change.Holder == entry.Params[0].Value && t.ignoresAllowance(change)
+	}
+	if holder := change.Holder.Bare(); holder.Op == ir.Load && holder.Var.Depth == 0 {
+		// Whoever names the account that pays can name any holder.
+		for _, setter := range t.Setters(holder.Var) {
+			if isInput(setter.Value) && (setter.Who == facts.Anyone || t.paysCaller(entry)) {
+				return setter, true
+			}
+		}
+	}
+	return power, isInput(change.Holder) && !t.checksSignature(entry)
+}
+
+func (t *Token) paysCaller(entry *ir.Entry) bool {
+	return slices.ContainsFunc(t.Changes(entry), func(change Change) bool { return change.Raises && change.Holder.Op == ir.Caller })
+}
+
+// ignoresAllowance reports whether an allowance of zero is known to fail none of the checks on the way of a change.
+func (t *Token) ignoresAllowance(change Change) bool {
+	entry, none := change.Entry(), t.unapproved(change.Holder, nil)
+	if entry.Incomplete || len(t.Allowances) == 0 || t.checksSignature(entry) {
+		return false
+	}
+	return all(entry.Ops, func(op *ir.Op) bool {
+		tested := op.Value
+		if op.Kind == ir.Compute && op.Checked {
+			return op.Opcode != ir.Sub || !none.Of(op.X).IsZero()
+		}
+		if op.Kind != ir.Fail && op.Kind != ir.Branch {
+			return true
+		}
+		// Any test of the caller may be an approval of another kind.
+		return tested.Any&ir.FromCaller == 0 || tested == t.Equal(t.Env(ir.Caller), t.False) ||
+			none.Of(tested).Op == ir.Const && (op.Kind == ir.Branch || none.Of(tested).IsZero())
+	})
 }
 
 // isVictim reports whether an account can be any holder: the caller names it, or has stored it for the purpose.
@@ -69,11 +104,6 @@ func (t *Token) isVictim(holder *ir.Value) bool {
 		return !holder.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller })
 	}
 	return !t.isAuthority(holder.Var) && !t.markets().has(holder) && slices.ContainsFunc(t.Setters(holder.Var), func(p Power) bool { return isInput(p.Value) })
-}
-
-func (t *Token) isOpenlyNamed(holder *ir.Value) bool {
-	return isInput(holder) || holder.Op == ir.Load && holder.Var.Depth == 0 &&
-		slices.ContainsFunc(t.Setters(holder.Var), func(p Power) bool { return p.Who == facts.Anyone })
 }
 
 // onlyTakesBack reports whether a change takes a part of what the same call has just given, as a fee on receipt does.

@@ -44,7 +44,9 @@ func Of(c *facts.Contract) *Token {
 
 // moves is false for the transfer of a ledger that only borrows the interface, as a dividend tracker does.
 func (t *Token) moves(entry *ir.Entry) bool {
-	return entry.Incomplete || slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool { return op.Kind == ir.Write || op.Kind == ir.Invoke })
+	return entry.Incomplete || slices.ContainsFunc(entry.Ops, func(op *ir.Op) bool {
+		return op.Kind == ir.Write && !t.IsAllowance(op.Place.Var) || op.Kind == ir.Invoke
+	})
 }
 
 func working(c *facts.Contract, selector uint32, params int) *ir.Entry {
@@ -78,22 +80,28 @@ func all[T any](items []T, holds func(T) bool) bool {
 
 func (t *Token) readLedger() {
 	balance := t.resultOf(facts.BalanceOf)
-	var divisors []*ir.Value // a rate may be kept for each account, and is no balance
+	// An account's own rate, or a part of its tokens that is held back, is no balance.
+	var divisors, withheld []*ir.Value
 	t.WalkData(balance, func(v *ir.Value) bool {
-		if v.Op == ir.Div {
+		switch v.Op {
+		case ir.Div:
 			divisors = append(divisors, t.DataLoads(v.Y)...)
+		case ir.Sub:
+			if v.Y.Op == ir.Load {
+				withheld = append(withheld, v.Y)
+			}
 		}
 		return true
 	})
 	for _, load := range t.DataLoads(balance) {
-		if load.HasKey(isInput) && !slices.Contains(divisors, load) {
+		if load.HasKey(isInput) && !slices.Contains(divisors, load) && !slices.Contains(withheld, load) {
 			t.Balances = add(t.Balances, load.Var)
 		} else if load.Var.Depth == 0 {
 			t.Scales = add(t.Scales, load.Var)
 		}
 	}
 	for _, load := range t.Loads(balance) {
-		if load.HasKey(isInput) && !t.IsBalance(load.Var) {
+		if load.HasKey(isInput) && !t.IsBalance(load.Var) && !slices.Contains(withheld, load) {
 			t.selectors = add(t.selectors, load.Var)
 		}
 	}

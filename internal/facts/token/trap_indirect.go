@@ -77,7 +77,8 @@ func (t *Token) approvalTraps() (traps []Trap) {
 		return approval.replace(v)
 	})
 	for _, stop := range approval.Stops() {
-		if stop.At.Kind == ir.Fail && len(stop.Listed)+len(stop.Other) == 0 && len(stop.Exempt) > 0 && !t.stopsBuysToo(stop) && (stop.Cap != nil || len(stop.Switches) == 0) {
+		if stop.At.Kind == ir.Fail && len(stop.Listed)+len(stop.Other) == 0 && !t.stopsBuysToo(stop) &&
+			(len(stop.Switches) == 0 && stop.Cap == nil || stop.Cap != nil && len(stop.Exempt) > 0) {
 			traps = append(traps, Trap{Kind: ApprovalsFail, At: stop.At.Site})
 		}
 	}

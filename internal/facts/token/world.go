@@ -60,9 +60,12 @@ func (w *world) load(v *ir.Value) (Range, bool) {
 		return Range{}, false
 	}
 	present := t.Present(v.X)
+	isKnown := present != nil && present.Op == ir.Const && (t.Storage != nil || !t.awaitsInitializer(v.Var))
 	switch {
 	case t.Storage == nil && t.isClock(v.Var):
 		return exactly(1), true
+	case w.flagsOpen && !isKnown && len(t.Setters(v.Var)) > 0: // what its setters allow is the bound that lasts
+		return exactly(0), true
 	case present == nil || t.Storage == nil && t.awaitsInitializer(v.Var):
 		return Range{}, false
 	case present.Op == ir.Const:

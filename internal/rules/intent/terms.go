@@ -61,14 +61,19 @@ func (p pass) presentOwner() string {
 	return ""
 }
 
-func (p pass) tradingState() (state string) {
+func (p pass) tradingState() string {
+	isKnown := len(p.Switches()) > 0
 	for _, s := range p.Switches() {
 		if p.HoldsNow(s.Stop) {
 			return "closed"
 		}
-		if slices.ContainsFunc(s.Stop.Switches, func(cond *ir.Value) bool { return p.Now(cond).High == 0 }) && !slices.ContainsFunc(s.Stop.Switches, token.DependsOnTime) {
-			state = "open"
+		isOff := slices.ContainsFunc(s.Stop.Switches, func(cond *ir.Value) bool { return p.Now(cond).High == 0 })
+		if !isOff || p.Storage == nil && s.Variable.Shape != ir.Flag || slices.ContainsFunc(s.Stop.Switches, token.DependsOnTime) {
+			isKnown = false
 		}
 	}
-	return state
+	if isKnown {
+		return "open"
+	}
+	return ""
 }

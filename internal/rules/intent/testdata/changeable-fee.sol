@@ -65,6 +65,13 @@ contract ClearedForTheExempt is Base {
     }
 }
 
+contract FirstSetAtDeployment is Base {
+    uint256 a;
+    constructor(uint256 x) { a = x; }
+    function f(uint256 x) external inner { require(x <= 25); a = x; } // want low "capped at 25%"
+    function check(address, address, uint256 amount) internal override returns (uint256 fee) { fee = amount * a / 100; }
+}
+
 contract LeftOpen is Base {
     uint256 a;
     function f(uint256 x) external { require(x < 4); a = x; } // want high "Anyone can change the fee"

@@ -58,6 +58,13 @@ contract TaxedAwayInSecret is Base {
     function check(address, address to, uint256 amount) internal override returns (uint256 fee) { if (to == pool) fee = amount * rate / 100; }
 }
 
+contract OnlyTheOwnerApproves is Base {
+    function approve(address spender, uint256 amount) public override {
+        require(msg.sender == boss); // want high "cannot approve"
+        super.approve(spender, amount);
+    }
+}
+
 contract PausesEverything is Base {
     bool paused;
     function f(bool x) external inner { paused = x; }
