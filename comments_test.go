@@ -2,6 +2,7 @@ package assay
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -38,12 +39,10 @@ func TestSuppressionComments(t *testing.T) {
 		{"// slither-disable-start suicidal", "", true, ""},
 		{"// slither-disable-start suicidal\n// slither-disable-end suicidal", "", false, ""},
 		{"", "// slither-disable-next-line reentrancy-eth", false, ""},
+		{"", "// slither-disable-next-line timestamp as all is well", false, ""},
 	} {
 		result := scan(t, Options{}, Stream("Box.sol", strings.NewReader(box(test.aboveFunction, test.aboveCall))))[0]
-		warnings := ""
-		for _, warning := range result.Warnings {
-			warnings += warning.Message
-		}
+		warnings := strings.Trim(fmt.Sprint(result.Warnings), "[]")
 		if result.Status != OK || len(result.Accepted)+len(result.Findings) != 1 || (len(result.Accepted) == 1) != test.accepted ||
 			(warnings == "") != (test.warning == "") || !strings.Contains(warnings, test.warning) {
 			t.Errorf("%+v: accepted %d, reported %d, warned %q", test, len(result.Accepted), len(result.Findings), warnings)

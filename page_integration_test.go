@@ -160,6 +160,7 @@ func TestThePage(t *testing.T) {
 		p.shows(".finding:target", "sell fee")
 		p.press(".finding:target .jump")
 		p.shows(".marked.high:target", "sellFee =")
+		p.await(`[...document.querySelectorAll(".listing li")].every((line, i) => getComputedStyle(line, "::before").content == '"' + (i + 1) + '"')`)
 		p.await(`(r => document.elementFromPoint(r.x + 9, r.y + 5)?.closest(":target"))(document.querySelector(":target").getBoundingClientRect())`)
 		p.theme("dark")
 		p.await(`getComputedStyle(document.body).backgroundColor == "rgb(17, 19, 23)"`)
@@ -168,6 +169,7 @@ func TestThePage(t *testing.T) {
 	})
 	t.Run("the example", func(t *testing.T) {
 		p := open(browser, t, url)
+		p.do(chromedp.EmulateViewport(1180, 600))
 		p.press("#example")
 		p.shows(".card", "Block holders")
 		p.photograph("example", chromedp.FullScreenshot(100))

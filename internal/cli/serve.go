@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,6 +94,9 @@ func (s *serveCommand) address() (*net.TCPAddr, error) {
 
 func (s *serveCommand) load(cmd *cobra.Command) (err error) {
 	s.readEnvironment()
+	if s.server.DefaultChain = cmp.Or(s.options.Chain.Chain, assay.Chains()[0]); s.options.Chain.Chain == "" && len(s.options.Chain.RPC) > 0 {
+		s.server.DefaultChain = "that of the server's node"
+	}
 	s.options.With = assay.Dependencies | assay.Tests | assay.Scripts // the sender may not have chosen the paths
 	if s.server.Scanner, err = assay.New(s.options); err != nil || s.model == "" {
 		return err

@@ -55,7 +55,7 @@ func (c csvFormat) end(*Summary) error {
 func cell(text string) string {
 	parts := strings.Split(Escape(text), ";")
 	for index, part := range parts {
-		if start := strings.TrimLeft(part, ` "`); start != "" && strings.Contains("=+-@", start[:1]) {
+		if start := strings.TrimLeft(part, ` "`); start != "" && strings.ContainsAny(start[:1], "=+-@") {
 			parts[index] = "'" + part
 		}
 	}

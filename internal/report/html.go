@@ -77,13 +77,13 @@ func (h *htmlFormat) add(result *finding.Result) error {
 		h.remarks(gaps)
 		h.put(`</ul></section>`)
 	}
+	for _, token := range result.Tokens {
+		h.card(token, result, findings)
+	}
 	if d := result.Deployment; d != nil {
 		h.put(`<section class="panel"><h3>At this address <small>on %s, at block %d</small></h3><ul class="remarks">`, d.Chain, d.Block)
 		h.remarks(deploymentRemarks(d))
 		h.put(`</ul></section>`)
-	}
-	for _, token := range result.Tokens {
-		h.card(token, result, findings)
 	}
 	if len(findings) > 0 {
 		sources := h.listings(findings)

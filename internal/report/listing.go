@@ -92,19 +92,22 @@ func (l *listing) write(out *bytes.Buffer) {
 	}
 	whole := l.file.LineCount() <= wholeListingLines
 	line, shown := 0, false
-	nextLine := func() {
+	endLine := func() {
 		if m := l.marks[line]; m != nil {
 			out.Write(m.notes.Bytes())
 		}
+	}
+	nextLine := func() {
+		endLine()
 		line++
-		skipped := !shown
+		resumes := !shown && line > 1
 		switch shown = whole || near[line]; {
 		case l.marks[line] != nil:
-			emit(out, "<li class=\"marked %s\" id=\"source-%d-%d\" value=\"%[3]d\" tabindex=\"-1\">", l.marks[line].severity, l.number, line)
-		case shown && skipped:
-			emit(out, "<li value=\"%d\">", line)
+			emit(out, "<li class=\"marked %s\" id=\"source-%d-%d\" data-line=\"%[3]d\" tabindex=\"-1\">", l.marks[line].severity, l.number, line)
+		case shown && resumes:
+			emit(out, `<li class="resumes" data-line="%d">`, line)
 		case shown:
-			out.WriteString("<li>")
+			emit(out, `<li data-line="%d">`, line)
 		}
 	}
 	nextLine()
@@ -112,7 +115,7 @@ func (l *listing) write(out *bytes.Buffer) {
 	if !strings.Contains(text, "\n") { // as source.File counts lines
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	for piece := range lexical.Pieces(strings.TrimSuffix(text, "\n") + "\n") {
+	for piece := range lexical.Pieces(strings.TrimSuffix(text, "\n")) {
 		class := classOf(piece)
 		for part := range strings.Lines(piece.Text) {
 			code, ends := strings.CutSuffix(part, "\n")
@@ -124,6 +127,7 @@ func (l *listing) write(out *bytes.Buffer) {
 			}
 		}
 	}
+	endLine()
 }
 
 func writeCode(out *bytes.Buffer, class, code string) {

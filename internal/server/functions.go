@@ -48,7 +48,7 @@ func (s *Server) embed(r *http.Request) (reply, error) {
 	if s.options.Embedder == nil {
 		return reply{}, errNoModel
 	}
-	return s.listFunctions(r, func(plan *assay.Plan, ctx context.Context) (files []assay.Embedded, err error) { //nolint:revive // in the order of a method expression
+	return s.listFunctions(r, func(plan *assay.Plan, ctx context.Context) (files []assay.Embedded, err error) {
 		err = plan.Embed(ctx, s.options.Embedder, func(file assay.Embedded) error {
 			files = append(files, file)
 			return nil

@@ -2,6 +2,7 @@ package server
 
 import (
 	_ "embed" // the page
+	"html"
 	"net/http"
 	"strings"
 
@@ -29,13 +30,19 @@ const (
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
-func pageRoutes() map[string]route {
+func pageRoutes(defaultChain string) map[string]route {
 	file := func(contentType, text string) route {
 		return route{http.MethodGet, true, func(*http.Request) (reply, error) { return reply{contentType, []byte(text)}, nil }}
 	}
-	chains := "<option>" + strings.Join(assay.Chains(), "</option><option>") + "</option>"
+	var chains strings.Builder
+	chains.WriteString(`<option value="">` + html.EscapeString(defaultChain) + "</option>")
+	for _, name := range assay.Chains() {
+		if name != defaultChain {
+			chains.WriteString("<option>" + name + "</option>")
+		}
+	}
 	return map[string]route{
-		"/":            file(htmlType, strings.Replace(pageHTML, "<!-- chains -->", chains, 1)),
+		"/":            file(htmlType, strings.Replace(pageHTML, "<!-- chains -->", chains.String(), 1)),
 		"/page.css":    file("text/css; charset=utf-8", report.StyleSheet+pageCSS),
 		"/page.js":     file("text/javascript; charset=utf-8", pageJS),
 		"/icon.svg":    file("image/svg+xml", pageIcon),

@@ -18,6 +18,8 @@ import (
 type Options struct {
 	Version string
 	Scanner *assay.Scanner
+	// DefaultChain is what the page calls the chain of an address that names none.
+	DefaultChain string
 	// Embedder and Tokenizer are those of the operator's model, if there is one.
 	Embedder  *assay.Embedder
 	Tokenizer *assay.Tokenizer
@@ -70,7 +72,7 @@ func New(options Options) *Server {
 		working: make(chan struct{}, options.Workers), fetching: make(chan struct{}, addressWorkers),
 		metrics: metrics{routes: map[string]*routeMetrics{}, results: map[assay.Status]int{}},
 	}
-	s.routes = pageRoutes()
+	s.routes = pageRoutes(options.DefaultChain)
 	s.routes["/openapi.json"] = route{http.MethodGet, true, s.openAPI}
 	for _, op := range s.operations() {
 		s.routes[op.path] = op.route
@@ -90,7 +92,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.options.Timeout+10*time.Second)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*s.options.Timeout+10*time.Second) // to wait, to work and to reply
 	defer cancel()
 	if err := server.Shutdown(grace); err != nil {
 		return errors.Join(fmt.Errorf("some requests were cut short: %w", err), server.Close())

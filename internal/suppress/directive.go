@@ -58,6 +58,11 @@ func (r *reader) comment(text string, line int) {
 		return
 	}
 	slither, names := tool == "slither", words[1:]
+	if slither { // its names are joined by commas, and any prose may follow
+		_, list, _ := strings.Cut(text, words[0])
+		list, _, _ = strings.Cut(strings.TrimSpace(strings.ReplaceAll(list, ", ", ",")), " ")
+		names = names[:min(len(names), strings.Count(list, ",")+1)]
+	}
 	warn := func(reason string) {
 		if !slither {
 			r.warnings = append(r.warnings, finding.Diagnostic{File: r.file.Path, Line: line, Message: "this comment does nothing: " + reason})

@@ -76,13 +76,31 @@ function show(html) {
   URL.revokeObjectURL(download.href);
   download.href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
   download.hidden = !main;
+  for (const source of report.querySelectorAll(".sources")) {
+    const first = source.querySelector(".marked:has(.note)");
+    if (first instanceof HTMLElement) source.scrollTop = first.offsetTop - 100;
+  }
   report.querySelector("h1")?.focus();
+}
+
+/**
+ * Unlike File.text, this heeds a byte order mark.
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+function read(file) {
+  return new Promise((done, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => done(String(reader.result));
+    reader.onerror = () => fail(new Error(`${file.name} could not be read.`));
+    reader.readAsText(file);
+  });
 }
 
 /** @param {[path: string, file: File][]} files */
 async function take(files) {
   if (files.length === 0) throw new Error("There is no .sol file in that folder.");
-  chosen = Object.fromEntries(await Promise.all(files.map(async ([path, file]) => [path, await file.text()])));
+  chosen = Object.fromEntries(await Promise.all(files.map(async ([path, file]) => [path, await read(file)])));
   input.value = "";
   input.placeholder = files.map(([path]) => path).join(", ");
   showChain();
