@@ -98,6 +98,7 @@ func (s *serveCommand) load(cmd *cobra.Command) (err error) {
 		s.server.DefaultChain = "that of the server's node"
 	}
 	s.options.With = assay.Dependencies | assay.Tests | assay.Scripts // the sender may not have chosen the paths
+	s.options.Workers = 1                                             // the other cores have requests of their own
 	if s.server.Scanner, err = assay.New(s.options); err != nil || s.model == "" {
 		return err
 	}

@@ -1,12 +1,12 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -76,13 +76,14 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) readBody(r *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(r.Body)
+	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+	_, err := body.ReadFrom(r.Body)
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, s.tooLarge()
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
 		return nil, refusal{http.StatusRequestTimeout, "the request took too long to arrive"}
 	}
-	return body, err
+	return body.Bytes(), err
 }
 
 // work runs a job on one of the workers. An analysis cannot be interrupted, so a job that is given up

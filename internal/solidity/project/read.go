@@ -37,7 +37,12 @@ func ReadFile(path string) (string, error) {
 }
 
 // Read returns the text of a stream.
-func Read(stream io.Reader) (string, error) { return read(stream, 0) }
+func Read(stream io.Reader) (string, error) {
+	if inMemory, ok := stream.(*bytes.Reader); ok {
+		return read(stream, min(inMemory.Size(), MaxSize))
+	}
+	return read(stream, 0)
+}
 
 func read(stream io.Reader, sizeHint int64) (string, error) {
 	buffer := bytes.NewBuffer(make([]byte, 0, sizeHint+bytes.MinRead))
