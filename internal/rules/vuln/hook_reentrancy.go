@@ -68,16 +68,22 @@ func checkHookReentrancy(p *rules.Pass) {
 	var found tally // by variable: one lock mends every function that uses it
 	graver := map[ir.Spot]bool{}
 	for _, hazard := range worstHazards(p) {
-		switch hazard.call.Handover {
-		case facts.ToOutsider:
-			graver[hazard.call.Site.OutsideLibraries().Spot()] = true
-		case facts.ToHook:
-			found.addUnder(hazard.Write.Place.Var.Root(), hazard.call.Op, hazard.describe("an account that the token notifies"))
-		case facts.ToInsider:
-			report := hazard.describe("the callee, or an account that it calls,")
-			report.Confidence = finding.Medium
-			found.addUnder(hazard.Write.Place.Var.Root(), hazard.call.Op, report)
+		call := hazard.call
+		if call.Handover == facts.ToOutsider {
+			graver[call.Site.OutsideLibraries().Spot()] = true
+			continue
 		}
+		report := hazard.describe("an account that the token notifies")
+		if call.Handover == facts.ToInsider {
+			report = hazard.describe("the callee, or an account that it calls,")
+			report.Confidence = finding.Medium
+		}
+		// No token notifies anyone of an approval, and an insider's contract has no cause to call back unless it is paid for that.
+		isRemote := p.IsFamiliar(call.Call.Target) || call.Call.Selector == facts.Approve || call.Handover == facts.ToInsider && !hazard.Pays
+		if report.Severity = finding.Low; isRemote {
+			report.Severity = finding.Info
+		}
+		found.addUnder(hazard.Write.Place.Var.Root(), call.Op, report)
 	}
 	for _, call := range p.Callouts() {
 		if len(call.Pending) == 0 || !p.Access(call.Op).Who.Privileged() || graver[call.Site.OutsideLibraries().Spot()] || keepsControl(p, call.Call) {

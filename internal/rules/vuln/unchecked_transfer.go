@@ -86,7 +86,7 @@ func checkUncheckedTransfer(p *rules.Pass) {
 		if len(op.Entry().Final) == 0 && len(p.Payouts(op.Entry())) <= 2 && op.Block.Loop == nil && !p.Exposed(op) {
 			report.Severity = finding.Info // a rescue of stray tokens books nothing, and can be tried again
 		}
-		if forwardsHolding(p, op) {
+		if sendsWhatItHolds(p, op) || p.IsFamiliar(call.Target) && call.Selector == facts.Transfer {
 			report.Severity = finding.Info
 		}
 		found.addUnder(op.Site.OutsideLibraries().Frame, op, report)
@@ -114,12 +114,21 @@ func isWrappedEther(p *rules.Pass, token *ir.Value) bool {
 	})[token]
 }
 
-// forwardsHolding recognises fees that are passed on to a fixed wallet as they are found. If that fails they stay, and no user is short.
-func forwardsHolding(p *rules.Pass, op *ir.Op) bool {
+// sendsWhatItHolds recognises an amount that is worked out from the contract's balance, or capped at it.
+// Lack of funds is why tokens return false, and what is not sent stays for the next time.
+func sendsWhatItHolds(p *rules.Pass, op *ir.Op) bool {
 	payment, pays := facts.PaymentOf(op)
-	isWallet := func(v *ir.Value) bool {
-		return v.Op == ir.Const || v.Op == ir.Load && v.Var.Depth == 0 && p.Enrolment(v.Var) == nil
+	isHolding := func(v *ir.Value) bool { return v.Op == ir.Result && weighs(v.Source, op) }
+	if !pays || payment.From != nil && payment.From.Op == ir.Caller {
+		return false
 	}
-	return pays && facts.MovesOwnToken(op.Entry()) && isWallet(payment.To) && (payment.From == nil || isWallet(payment.From)) &&
-		p.FindData(payment.Amount, ir.FromCall, func(v *ir.Value) bool { return v.Op == ir.Result && weighs(v.Source, op) }) != nil
+	if p.FindData(payment.Amount, ir.FromCall, isHolding) != nil {
+		return true
+	}
+	for guard := range facts.Guards(op.Block) {
+		if guard.Cond.Op == ir.Less && !guard.Holds && isHolding(guard.Cond.X) && guard.Cond.Y == payment.Amount {
+			return true
+		}
+	}
+	return false
 }

@@ -9,7 +9,9 @@ interface Token {
 
 contract Farm {
     Token token;
+    Token emission;
     address keeper = msg.sender;
+    mapping(address => uint256) accrued;
     mapping(address => uint256) earned;
     mapping(uint256 => uint256) updatedAt;
     mapping(address => uint256) granted;
@@ -38,8 +40,14 @@ contract Farm {
     }
 
     function accrue(uint256 pool) external {
-        token.mint(keeper, block.number - updatedAt[pool]);
+        emission.mint(keeper, block.number - updatedAt[pool]);
         updatedAt[pool] = block.number;
+    }
+
+    // Only a project's own token lets it mint, so its hooks, if any, are known.
+    function harvest() external {
+        require(emission.transfer(msg.sender, accrued[msg.sender])); // want info
+        accrued[msg.sender] = 0;
     }
 }
 

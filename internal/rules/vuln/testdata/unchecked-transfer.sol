@@ -108,3 +108,26 @@ contract OwnTokens {
         return true;
     }
 }
+
+contract PaysWhatItHolds {
+    Token asset;
+    Token emission;
+    mapping(address => uint256) owed;
+
+    function capped() external {
+        uint256 amount = owed[msg.sender];
+        owed[msg.sender] = 0;
+        if (amount <= asset.balanceOf(address(this))) asset.transfer(msg.sender, amount); // want info
+    }
+
+    function justMinted(uint256 amount) external {
+        owed[msg.sender] -= amount;
+        emission.mint(address(this), amount);
+        emission.transfer(msg.sender, amount); // want info
+    }
+
+    function promised(uint256 amount) external {
+        owed[msg.sender] -= amount;
+        asset.transfer(msg.sender, amount); // want low
+    }
+}
