@@ -17,6 +17,7 @@ const module = "github.com/assay-scan/assay"
 var layers = [][]string{
 	{"internal/source", "internal/finding", "internal/keccak", "internal/parallel", "internal/slab", "internal/testfiles"},
 	{"internal/solidity/syntax", "internal/solidity/bundle", "internal/solidity/lexical"},
+	{"internal/table", "internal/metrics", "internal/clone", "internal/labels"},
 	{"internal/solidity/project"},
 	{"internal/solidity/sema"},
 	{"internal/ir"},

@@ -12,6 +12,10 @@ type (
 	Finding = finding.Finding
 	// Kind separates mistakes in code from powers that it grants.
 	Kind = finding.Kind
+	// Source says whether a rule or a model made a finding.
+	Source = finding.Source
+	// Weighed is a function with its share in a model's score.
+	Weighed = finding.Weighed
 	// Level is a severity or a confidence. Greater is more.
 	Level = finding.Level
 	// Location is a place in source or in bytecode.
@@ -43,6 +47,12 @@ const (
 const (
 	Vulnerability = finding.Vulnerability
 	Intent        = finding.Intent
+)
+
+// The sources of a finding. One from a model is a suspicion, with no proof.
+const (
+	FromRule  = finding.FromRule
+	FromModel = finding.FromModel
 )
 
 // The levels.

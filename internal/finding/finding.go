@@ -13,8 +13,11 @@ const (
 // Source says what made a finding.
 type Source string
 
-// FromRule marks a finding that a rule proved from facts.
-const FromRule Source = "rule"
+// The sources of a finding.
+const (
+	FromRule  Source = "rule"  // proved from facts
+	FromModel Source = "model" // a suspicion, with no proof
+)
 
 // Finding is one thing that can go wrong, with its evidence.
 type Finding struct {

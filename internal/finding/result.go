@@ -18,12 +18,25 @@ type Result struct {
 	Findings    []Finding    `json:"findings"`
 	Tokens      []Token      `json:"tokens,omitempty"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
+	// Scores has the model's probability for each of its labels.
+	Scores map[string]float64 `json:"scores,omitempty"`
+	// Weighed lists, for a label, the functions that weigh most in its score, strongest first.
+	Weighed map[string][]Weighed `json:"weighed,omitempty"`
 	// NeedSource has the IDs of the rules that could not be run, because some of the code was judged from bytecode.
 	NeedSource []string `json:"need_source,omitempty"`
 	// Accepted holds the findings that a comment or a baseline took out of Findings.
 	Accepted []Finding `json:"accepted,omitempty"`
 	// Warnings name suppression comments that do nothing. They leave the status as it is.
 	Warnings []Diagnostic `json:"warnings,omitempty"`
+}
+
+// Likely is the score from which a model holds that a label applies.
+const Likely = 0.5
+
+// Weighed is a function with its share, from 0 to 1, in a model's score.
+type Weighed struct {
+	Location Location `json:"location"`
+	Weight   float64  `json:"weight"`
 }
 
 // Accept moves the findings that accepts chooses to Accepted. A token's card keeps its powers.
