@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/assay-scan/assay/internal/atomicfile"
 	"github.com/assay-scan/assay/internal/keccak"
 	"github.com/assay-scan/assay/internal/solidity/bundle"
 )
@@ -41,13 +42,12 @@ func (c cache) load(service *url.URL, target Target, code []byte) *bundle.Bundle
 	return entry.Bundle
 }
 
-// store need not be atomic: a torn file is not JSON, so it is fetched again.
 func (c cache) store(service *url.URL, target Target, code []byte, sources *bundle.Bundle) {
 	if c == "" {
 		return
 	}
 	path := c.path(service, target, code)
 	if data, err := json.Marshal(cacheEntry{cacheVersion, sources}); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = os.WriteFile(path, data, 0o600)
+		_ = atomicfile.WriteBytes(path, data)
 	}
 }

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/assay-scan/assay/internal/atomicfile"
 )
 
 const (
@@ -219,7 +221,7 @@ func TestNames(t *testing.T) {
 
 func TestFromEnvironment(t *testing.T) {
 	home := t.TempDir()
-	if err := create(filepath.Join(home, "token"), "saved\n"); err != nil {
+	if err := atomicfile.WriteBytes(filepath.Join(home, "token"), []byte("saved\n")); err != nil {
 		t.Fatal(err)
 	}
 	for name, value := range map[string]string{

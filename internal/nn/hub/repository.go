@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/assay-scan/assay/internal/atomicfile"
 )
 
 var (
@@ -98,14 +100,7 @@ func (r *repository) record(reference, cached string) error {
 	if cached == r.commit { // so that a read-only cache works
 		return nil
 	}
-	return create(reference, r.commit)
-}
-
-func create(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(text), 0o666)
+	return atomicfile.WriteBytes(reference, []byte(r.commit))
 }
 
 // remoteFile is what the hub says of a file. It is an fs.FileInfo.
@@ -163,7 +158,7 @@ func (r *repository) locate(name string) (*remoteFile, error) {
 	file, err := r.ask(name)
 	if refusal, ok := errors.AsType[*refusalError](err); ok && refusal.status == http.StatusNotFound {
 		if _, err := os.Stat(r.path("snapshots", r.commit)); err == nil { // else it may be the commit that is missing
-			_ = create(absent, "") // only saves asking again
+			_ = atomicfile.WriteBytes(absent, nil) // only saves asking again
 		}
 		return nil, fs.ErrNotExist
 	}

@@ -16,6 +16,8 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/assay-scan/assay/internal/nn/kernel"
+
+	"github.com/assay-scan/assay/internal/atomicfile"
 )
 
 // Tensor is a view of values under the name and shape that they have in a file.
@@ -168,7 +170,7 @@ func Write(path string, tensors []Tensor, metadata map[string]string, encoding E
 		}
 		views[t.Name] = view
 	}
-	return replace(path, func(w io.Writer) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
 		buffered := bufio.NewWriter(w)
 		return errors.Join(safetensors.SerializeToWriter(views, metadata, buffered), buffered.Flush())
 	})

@@ -2,10 +2,6 @@ package weights
 
 import (
 	"encoding/binary"
-	"errors"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -24,20 +20,5 @@ func TestNarrowValuesAreWidened(t *testing.T) {
 		if err := file.Read(got); err != nil || !slices.Equal(got.Data, []float32{1, -2, 0.5}) {
 			t.Errorf("%s: got %v, %v", name, got.Data, err)
 		}
-	}
-}
-
-func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "file")
-	if err := WriteJSON(path, 1); err != nil {
-		t.Fatal(err)
-	}
-	err := replace(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, "half")
-		return errors.Join(err, errors.New("the disk is full"))
-	})
-	text, _ := os.ReadFile(path)
-	if left, _ := filepath.Glob(path + "*"); err == nil || string(text) != "1\n" || len(left) != 1 {
-		t.Errorf("got %v, %q and the files %v", err, text, left)
 	}
 }
