@@ -2,14 +2,13 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
-	"unicode/utf16"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assay-scan/assay"
+	"github.com/assay-scan/assay/internal/report"
 )
 
 const embedHelp = `Print a line of JSON for each function, constructor, modifier and event: its place,
@@ -106,7 +105,7 @@ func (e *embedCommand) write(cmd *cobra.Command, plan *assay.Plan, embedder *ass
 			complain(stderr, whyIncomplete(file))
 		}
 		for _, function := range file.Functions {
-			if err := writeASCIILine(lines, function); err != nil {
+			if err := report.WriteJSONLine(lines, function); err != nil {
 				return err
 			}
 		}
@@ -122,24 +121,6 @@ func whyIncomplete(file assay.Embedded) string {
 		return file.File + ": " + first.Message
 	}
 	return fmt.Sprintf("%s:%d:%d: %s; some functions may be missing", first.File, first.Line, first.Column, first.Message)
-}
-
-// writeASCIILine spells out every other character, so that no contract's text can act on a terminal.
-func writeASCIILine(out *bufio.Writer, value any) error {
-	line, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	for _, r := range string(line) {
-		if r <= '~' {
-			_ = out.WriteByte(byte(r)) // the writer keeps its first error
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(out, `\u%04x`, unit)
-		}
-	}
-	return out.WriteByte('\n')
 }
 
 // downloadBars names each large download, and shows its megabytes on a terminal.

@@ -10,14 +10,14 @@ import (
 const labelWidth = len("medium  ")
 
 // card prints what can be done to a token's holders.
-func (t *textFormat) card(token finding.Token, deployment *finding.Deployment) {
+func (t *textFormat) card(token finding.Token, result *finding.Result) {
 	place := where(finding.Location{File: token.File, Line: token.Line})
 	t.boxTop(strings.TrimSpace("Token "+Escape(token.Contract)), place)
 	for _, power := range token.Powers {
 		t.boxLine(levelInks[power.Severity], power.Severity.String(), Escape(power.Message))
 	}
-	for _, r := range cardRemarks(token, deployment, t.options) {
-		t.boxLine(r.color, r.label, r.text)
+	for _, r := range cardRemarks(token, result, t.options) {
+		t.boxLine(r.color, r.label, Escape(r.text))
 	}
 	if len(token.Terms) > 0 {
 		t.boxLine(bold, "terms", Escape(termsLine(token)))
@@ -29,6 +29,19 @@ func (t *textFormat) deployment(d *finding.Deployment) {
 	t.boxTop(d.Address, fmt.Sprintf("on %s, at block %d", d.Chain, d.Block))
 	for _, r := range deploymentRemarks(d) {
 		t.boxLine(r.color, r.label, Escape(r.text))
+	}
+	t.boxEnd()
+}
+
+// scores prints the labels that the model holds likely, each with the functions that weigh most.
+func (t *textFormat) scores(result *finding.Result) {
+	likely, _ := scoresOf(result)
+	if len(likely) == 0 {
+		return
+	}
+	t.boxTop("Model", "on "+Escape(result.File)+": what it holds likely, and where to look")
+	for _, s := range likely {
+		t.boxLine(purple, percent(s.value), Escape(strings.TrimSuffix(s.label+": "+s.pointers(result.File), ": ")))
 	}
 	t.boxEnd()
 }

@@ -14,7 +14,7 @@ type csvFormat struct{ rows *csv.Writer }
 
 func startCSV(out *bufio.Writer, _ Options) format {
 	c := csvFormat{csv.NewWriter(out)}
-	_ = c.rows.Write(strings.Fields("input status kind severity confidence rule category file line column pc contract function message fingerprint"))
+	_ = c.rows.Write(strings.Fields("input status kind severity confidence rule category file line column pc contract function message fingerprint source score"))
 	return c
 }
 
@@ -25,9 +25,16 @@ func (c csvFormat) add(result *finding.Result) error {
 		if at.PC != nil {
 			pc = strconv.Itoa(*at.PC)
 		}
+		score := ""
+		if value, scored := result.Scores[f.Category]; scored {
+			score = strconv.FormatFloat(value, 'f', 3, 64)
+		}
+		if isSuspicion(f) { // so that a filter on the kinds of finding leaves it out
+			f.Kind = "suspicion"
+		}
 		fields := []string{
 			result.File, string(result.Status), string(f.Kind), f.Severity.String(), f.Confidence.String(), f.Rule, f.Category,
-			at.File, number(at.Line), number(at.Column), pc, at.Contract, at.Function, f.Message, f.Fingerprint,
+			at.File, number(at.Line), number(at.Column), pc, at.Contract, at.Function, f.Message, f.Fingerprint, string(f.Source), score,
 		}
 		for index, field := range fields {
 			fields[index] = cell(field)

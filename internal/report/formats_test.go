@@ -55,6 +55,7 @@ func TestAContractCannotChangeTheMarkup(t *testing.T) {
 		for _, at := range []*finding.Location{&result.Findings[0].Location, &result.Findings[0].Related[0]} {
 			at.FileText = strings.ReplaceAll(text, "\n", " ") // more lines would rightly be more items
 		}
+		suspect(&result, text, result.Findings[0].Location)
 		report := render(t, format, Options{}, result)
 		if format == "html" {
 			return structure(strings.NewReader(report))

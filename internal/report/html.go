@@ -57,6 +57,9 @@ type htmlFormat struct {
 	verdict  verdict
 	findings int // so far, which numbers their anchors
 	files    int
+	results  int
+	// lone is the first result if it has only scores to show. They are shown only if no other result follows.
+	lone *finding.Result
 }
 
 func startHTML(out *bufio.Writer, options Options) format {
@@ -67,10 +70,18 @@ func (h *htmlFormat) put(format string, values ...any) { emit(&h.body, format, v
 
 func (h *htmlFormat) add(result *finding.Result) error {
 	h.verdict.add(result)
-	if isBlank(result) {
-		return nil
+	if !isBlank(result) {
+		h.result(result)
+	} else if h.results == 0 && len(result.Scores) > 0 {
+		h.lone = result
 	}
-	findings := gravestFirst(result.Findings)
+	h.results++
+	return nil
+}
+
+func (h *htmlFormat) result(result *finding.Result) {
+	proved, suspected := sortFindings(result.Findings)
+	sources := h.listings(slices.Concat(proved, suspected), result)
 	h.put(`<section class="result"><h2>%s</h2>`, result.File)
 	if gaps := gapRemarks(result); gaps != nil {
 		h.put(`<section class="panel gaps"><ul class="remarks">`)
@@ -78,28 +89,46 @@ func (h *htmlFormat) add(result *finding.Result) error {
 		h.put(`</ul></section>`)
 	}
 	for _, token := range result.Tokens {
-		h.card(token, result, findings)
+		h.card(token, result, proved)
 	}
 	if d := result.Deployment; d != nil {
 		h.put(`<section class="panel"><h3>At this address <small>on %s, at block %d</small></h3><ul class="remarks">`, d.Chain, d.Block)
 		h.remarks(deploymentRemarks(d))
 		h.put(`</ul></section>`)
 	}
-	if len(findings) > 0 {
-		sources := h.listings(findings)
-		h.put(`<div class="evidence"><div class="findings"><h3>%s</h3>`, count(len(findings), "finding"))
-		for index := range findings {
-			h.finding(&findings[index], sources)
-		}
-		h.put(`</div>`)
-		sources.write(&h.body)
-		h.put(`</div>`)
+	if len(result.Findings) > 0 {
+		h.scores(result, proved, sources)
 	}
-	h.put("</section>\n")
-	return nil
+	h.put(`<div class="evidence"><div class="findings">`)
+	if len(result.Findings) == 0 { // there is room beside the source
+		h.scores(result, nil, sources)
+	}
+	if len(proved) > 0 {
+		h.put(`<h3>%s</h3>`, count(len(proved), "finding"))
+	}
+	for index := range proved {
+		h.finding(&proved[index], sources)
+	}
+	if len(suspected) > 0 {
+		h.put(`<div class="suspected"><h3>%s</h3><p class="aside">%s</p></div>`, count(len(suspected), "suspicion"), suspicionsAre)
+	}
+	for index := range suspected {
+		h.finding(&suspected[index], sources)
+	}
+	h.put(`</div>`)
+	sources.write(&h.body)
+	h.put("</div></section>\n")
 }
 
-var inkTones = map[ink]string{yellow: "medium", green: "clear", blue: "info", bold: "info"}
+// toneOf is the class that colours a finding.
+func toneOf(f *finding.Finding) string {
+	if isSuspicion(*f) {
+		return "model"
+	}
+	return f.Severity.String()
+}
+
+var inkTones = map[ink]string{yellow: "medium", green: "clear", blue: "info", bold: "info", purple: "model"}
 
 func (h *htmlFormat) remarks(remarks []remark) {
 	for _, r := range remarks {
@@ -107,17 +136,20 @@ func (h *htmlFormat) remarks(remarks []remark) {
 	}
 }
 
-// powerNames says each category of intent in the words of someone who holds the token.
-var powerNames = map[string]string{
+// categoryNames says each category in plain words: an intent in those of someone who holds the token.
+var categoryNames = map[string]string{
 	"blacklist": "Block holders", "cooldown": "Force waits", "disable_trading": "Stop trading", "external_hook": "Outside control",
 	"fee": "Change the tax", "hidden_owner": "Hidden owner", "honeypot": "Trap buyers", "max_sell": "Limit selling",
 	"max_tx": "Change limits", "mint": "Make new tokens", "rebase": "Rescale balances", "reclaimable_ownership": "Regain ownership",
 	"reflect": "Share out fees", "reward": "Pay dividends", "seize": "Take tokens", "self_destruct": "Destroy the token",
 	"upgradeable": "Replace the code", "whitelist": "Favour insiders",
+	"access_control": "Weak access control", "arithmetic": "Faulty arithmetic", "bad_randomness": "Guessable randomness",
+	"dos": "Denial of service", "front_running": "Front running", "reentrancy": "Reentrancy",
+	"time_manipulation": "Reliance on time", "unchecked_calls": "Unchecked calls",
 }
 
-func powerName(category string) string {
-	if name, known := powerNames[category]; known {
+func categoryName(category string) string {
+	if name, known := categoryNames[category]; known {
 		return name
 	}
 	return strings.ReplaceAll(category, "_", " ")
@@ -126,13 +158,13 @@ func powerName(category string) string {
 func (h *htmlFormat) card(token finding.Token, result *finding.Result, findings []finding.Finding) {
 	h.put(`<section class="panel card"><h3>Token %s <small>What can be done to its holders</small></h3><ul class="remarks">`, token.Contract)
 	for _, power := range token.Powers {
-		h.put(`<li><span class="badge %s">%[1]s</span><span><b>%s</b> %s`, power.Severity, powerName(power.Category), power.Message)
+		h.put(`<li><span class="badge %s">%[1]s</span><span><b>%s</b> %s`, power.Severity, categoryName(power.Category), power.Message)
 		if index := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Message == power.Message }); index >= 0 {
 			h.put(` <a href="#finding-%d">Evidence</a>`, h.findings+index)
 		}
 		h.put(`</span></li>`)
 	}
-	remarks := cardRemarks(token, result.Deployment, h.options)
+	remarks := cardRemarks(token, result, h.options)
 	h.remarks(remarks)
 	h.put(`</ul>`)
 	if len(token.Terms) > 0 {
@@ -154,13 +186,16 @@ func (h *htmlFormat) notFound(token finding.Token, result *finding.Result) {
 	for _, power := range token.Powers {
 		settled[power.Category] = true
 	}
+	for _, f := range result.Findings {
+		settled[f.Category] = settled[f.Category] || isSuspicion(f)
+	}
 	for _, id := range result.NeedSource {
 		settled[h.options.rule(id).Category] = true
 	}
 	var names []string
 	for _, rule := range ofKind(h.options.Rules, finding.Intent) {
 		if !settled[rule.Category] {
-			settled[rule.Category], names = true, append(names, strings.ToLower(powerName(rule.Category)))
+			settled[rule.Category], names = true, append(names, strings.ToLower(categoryName(rule.Category)))
 		}
 	}
 	if names != nil {
@@ -169,8 +204,12 @@ func (h *htmlFormat) notFound(token finding.Token, result *finding.Result) {
 }
 
 func (h *htmlFormat) finding(f *finding.Finding, sources listings) {
-	h.put(`<article class="finding %s" id="finding-%d" tabindex="-1"><p class="about"><span class="badge %[1]s">%[1]s</span><span>%[3]s · %s confidence</span></p><h4>%s</h4><p>`,
-		f.Severity, h.findings, f.Rule, f.Confidence, f.Message)
+	about := fmt.Sprintf("%s · %s confidence", f.Rule, f.Confidence)
+	if isSuspicion(*f) {
+		about = f.Category + " · not proved"
+	}
+	h.put(`<article class="finding %s" id="finding-%d" tabindex="-1"><p class="about"><span class="badge %[1]s">%[1]s</span><span>%[3]s</span></p><h4>%s</h4><p>`,
+		toneOf(f), h.findings, about, f.Message)
 	h.findings++
 	h.place(f.Location, sources)
 	if name := scope(f.Location); name != "" {
@@ -223,6 +262,9 @@ func withCode(prose string) markup {
 }
 
 func (h *htmlFormat) end(summary *Summary) error {
+	if h.lone != nil && summary.Inputs == 1 {
+		h.result(h.lone)
+	}
 	tone, headline, meaning := h.verdict.words(summary, h.options)
 	emit(h.out, htmlHead, headline, markup(StyleSheet), h.options.Version)
 	emit(h.out, `<section class="verdict %s"><div><h1 tabindex="-1">%s</h1><p>%s</p>`, tone, headline, meaning)
@@ -238,6 +280,9 @@ func (h *htmlFormat) end(summary *Summary) error {
 		if n := summary.Findings[level]; n > 0 {
 			emit(h.out, `<li class="%s"><b>%d</b> %[1]s</li>`, level, n)
 		}
+	}
+	if summary.Suspicions > 0 {
+		emit(h.out, `<li class="model"><b>%d</b> suspected</li>`, summary.Suspicions)
 	}
 	emit(h.out, "</ul></section>\n")
 	h.put("</main>\n</body>\n</html>\n")

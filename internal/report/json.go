@@ -28,6 +28,14 @@ func writeJSON(out *bufio.Writer, prefix string, value any, margin string) error
 	return err
 }
 
+// WriteJSONLine writes a value on one line, in which no text can act on a terminal.
+func WriteJSONLine(out *bufio.Writer, value any) error {
+	if err := writeJSON(out, "", value, ""); err != nil {
+		return err
+	}
+	return out.WriteByte('\n')
+}
+
 // jsonList streams the elements of an array.
 type jsonList struct {
 	out     *bufio.Writer
@@ -47,12 +55,7 @@ type jsonlFormat struct{ out *bufio.Writer }
 
 func startJSONL(out *bufio.Writer, _ Options) format { return jsonlFormat{out} }
 
-func (f jsonlFormat) add(result *finding.Result) error {
-	if err := writeJSON(f.out, "", result, ""); err != nil {
-		return err
-	}
-	return f.out.WriteByte('\n')
-}
+func (f jsonlFormat) add(result *finding.Result) error { return WriteJSONLine(f.out, result) }
 
 func (jsonlFormat) end(*Summary) error { return nil }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"slices"
 	"strings"
@@ -24,10 +25,10 @@ type listing struct {
 	marks  map[int]*mark // by line
 }
 
-// mark is a highlighted line. Evidence has no severity.
+// mark is a highlighted line. Its tone is that of the first finding on it, which is the gravest; evidence has none.
 type mark struct {
-	severity finding.Level
-	notes    bytes.Buffer
+	tone  string
+	notes bytes.Buffer
 }
 
 type listings []*listing
@@ -41,7 +42,7 @@ func (all listings) of(at finding.Location) *listing {
 	return all[index]
 }
 
-func (h *htmlFormat) listings(findings []finding.Finding) (all listings) {
+func (h *htmlFormat) listings(findings []finding.Finding, result *finding.Result) (all listings) {
 	markAt := func(at finding.Location, line int) *mark {
 		l := all.of(at)
 		if l == nil {
@@ -57,15 +58,28 @@ func (h *htmlFormat) listings(findings []finding.Finding) (all listings) {
 		if at := f.Location; at.FileText != "" {
 			for offset := range at.Code {
 				m := markAt(at, at.Line+offset)
-				m.severity = max(m.severity, f.Severity)
+				m.tone = cmp.Or(m.tone, toneOf(&f))
 			}
-			emit(&markAt(at, at.Line).notes, `<a class="note %s" href="#finding-%d">%s</a>`, f.Severity, h.findings+index, f.Message)
+			emit(&markAt(at, at.Line).notes, `<a class="note %s" href="#finding-%d">%s</a>`, toneOf(&f), h.findings+index, f.Message)
 		}
 		for _, at := range f.Related {
 			if at.FileText != "" {
 				markAt(at, at.Line)
 			}
 		}
+	}
+	weighsIn := map[*mark][]string{}
+	likely, _ := scoresOf(result)
+	for _, s := range likely {
+		for _, w := range s.weighed {
+			if at := w.Location; at.FileText != "" {
+				m := markAt(at, at.Line)
+				m.tone, weighsIn[m] = cmp.Or(m.tone, "model"), append(weighsIn[m], strings.ToLower(categoryName(s.label)))
+			}
+		}
+	}
+	for m, labels := range weighsIn {
+		emit(&m.notes, `<a class="note model" href="#scores-%d">The model weighs this for: %s</a>`, h.results, strings.Join(labels, ", "))
 	}
 	return all
 }
@@ -103,7 +117,7 @@ func (l *listing) write(out *bytes.Buffer) {
 		resumes := !shown && line > 1
 		switch shown = whole || near[line]; {
 		case l.marks[line] != nil:
-			emit(out, "<li class=\"marked %s\" id=\"source-%d-%d\" data-line=\"%[3]d\" tabindex=\"-1\">", l.marks[line].severity, l.number, line)
+			emit(out, "<li class=\"marked %s\" id=\"source-%d-%d\" data-line=\"%[3]d\" tabindex=\"-1\">", l.marks[line].tone, l.number, line)
 		case shown && resumes:
 			emit(out, `<li class="resumes" data-line="%d">`, line)
 		case shown:

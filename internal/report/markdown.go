@@ -39,16 +39,39 @@ func (m *markdownFormat) add(result *finding.Result) error {
 		for _, power := range token.Powers {
 			remarks = append(remarks, remark{label: power.Severity.String(), text: power.Message})
 		}
-		remarks = append(remarks, cardRemarks(token, result.Deployment, m.options)...)
+		remarks = append(remarks, cardRemarks(token, result, m.options)...)
 		if len(token.Terms) > 0 {
 			remarks = append(remarks, remark{label: "terms", text: termsLine(token)})
 		}
 		m.list(remarks)
 	}
-	for _, f := range gravestFirst(result.Findings) {
+	proved, suspected := sortFindings(result.Findings)
+	for _, f := range proved {
 		m.finding(&f)
 	}
+	m.scores(result)
+	m.suspicions(suspected)
 	return nil
+}
+
+func (m *markdownFormat) scores(result *finding.Result) {
+	likely, _ := scoresOf(result)
+	if len(likely) == 0 {
+		return
+	}
+	fmt.Fprintf(&m.body, "\n#### The model's scores\n\n%s. Each names the functions that weigh most.\n\n", scoresAre)
+	for _, s := range likely {
+		fmt.Fprintf(&m.body, "- **%s** %s\n", percent(s.value), prose(strings.TrimSuffix(s.label+": "+s.pointers(result.File), ": ")))
+	}
+}
+
+func (m *markdownFormat) suspicions(suspected []finding.Finding) {
+	if len(suspected) > 0 {
+		fmt.Fprintf(&m.body, "\n#### Suspicions\n\n%s\n\n", suspicionsAre)
+	}
+	for _, f := range suspected {
+		fmt.Fprintf(&m.body, "- At %s: %s\n", codeSpan(where(f.Location)), prose(f.Message))
+	}
 }
 
 func (m *markdownFormat) list(remarks []remark) {
@@ -89,9 +112,9 @@ func (m *markdownFormat) finding(f *finding.Finding) {
 func (m *markdownFormat) end(summary *Summary) error {
 	_, headline, meaning := m.verdict.words(summary, m.options)
 	fmt.Fprintf(m.out, "## assay: %s\n\n%s\n\n", headline, meaning)
-	fmt.Fprintf(m.out, "| high | medium | low | info | inputs | partly analysed | not scanned |\n|%s\n| %d | %d | %d | %d | %d | %d | %d |\n",
-		strings.Repeat(" ---: |", 7), summary.Findings[finding.High], summary.Findings[finding.Medium], summary.Findings[finding.Low],
-		summary.Findings[finding.Info], summary.Inputs, summary.Partial, summary.Failed)
+	fmt.Fprintf(m.out, "| high | medium | low | info | suspicions | inputs | partly analysed | not scanned |\n|%s\n| %d | %d | %d | %d | %d | %d | %d | %d |\n",
+		strings.Repeat(" ---: |", 8), summary.Findings[finding.High], summary.Findings[finding.Medium], summary.Findings[finding.Low],
+		summary.Findings[finding.Info], summary.Suspicions, summary.Inputs, summary.Partial, summary.Failed)
 	if notes := omissions(summary, m.options); notes != nil {
 		fmt.Fprintf(m.out, "\n%s\n", strings.Join(notes, " "))
 	}

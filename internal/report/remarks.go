@@ -17,9 +17,18 @@ type remark struct {
 }
 
 // cardRemarks follow the powers on a token's card.
-func cardRemarks(token finding.Token, deployment *finding.Deployment, options Options) (remarks []remark) {
-	if isReplaceable(deployment) {
+func cardRemarks(token finding.Token, result *finding.Result, options Options) (remarks []remark) {
+	if isReplaceable(result.Deployment) {
 		remarks = append(remarks, remark{yellow, "proxy", "Its code can be replaced, by code with any power."})
+	}
+	var suspected []string
+	for _, f := range result.Findings {
+		if isSuspicion(f) && f.Kind == finding.Intent {
+			suspected = append(suspected, strings.ToLower(categoryName(f.Category)))
+		}
+	}
+	if suspected != nil {
+		remarks = append(remarks, remark{purple, "model", "Suspected, but not proved: " + strings.Join(suspected, ", ") + "."})
 	}
 	switch {
 	case token.Incomplete:
@@ -94,16 +103,21 @@ func route(f *finding.Finding) string {
 	}
 	var steps []string
 	for _, place := range f.Trace {
-		step := cmp.Or(scope(place), place.File)
-		if place.Line > 0 {
-			step += fmt.Sprintf(" (line %d)", place.Line)
-		}
-		steps = append(steps, step)
+		steps = append(steps, step(place))
 	}
 	return strings.Join(append(steps, cmp.Or(scope(f.Location), "here")), " → ")
 }
 
+func step(place finding.Location) string {
+	name := cmp.Or(scope(place), place.File)
+	if place.Line > 0 {
+		name += fmt.Sprintf(" (line %d)", place.Line)
+	}
+	return name
+}
+
 // isBlank reports whether there is nothing to say of a result.
 func isBlank(result *finding.Result) bool {
-	return result.Deployment == nil && len(result.Findings)+len(result.Tokens)+len(gapRemarks(result)) == 0
+	likely, _ := scoresOf(result)
+	return result.Deployment == nil && len(likely)+len(result.Findings)+len(result.Tokens)+len(gapRemarks(result)) == 0
 }

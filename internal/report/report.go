@@ -88,7 +88,9 @@ type Summary struct {
 	Failed   int                   `json:"failed"`
 	LeftOut  int                   `json:"left_out"`
 	Findings map[finding.Level]int `json:"findings"`
-	Accepted int                   `json:"accepted"`
+	// Suspicions counts the findings that only the model made. They are not among Findings.
+	Suspicions int `json:"suspicions"`
+	Accepted   int `json:"accepted"`
 }
 
 func (s *Summary) add(result *finding.Result) {
@@ -103,8 +105,12 @@ func (s *Summary) add(result *finding.Result) {
 	case finding.Failed:
 		s.Failed++
 	}
-	for index := range result.Findings {
-		s.Findings[result.Findings[index].Severity]++
+	for _, f := range result.Findings {
+		if isSuspicion(f) {
+			s.Suspicions++
+		} else {
+			s.Findings[f.Severity]++
+		}
 	}
 }
 

@@ -135,6 +135,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			Powers: []finding.Power{{Severity: finding.Low, Message: hostile}},
 		}},
 	}
+	suspect(&result, hostile, place)
 	for _, format := range Formats() {
 		text := render(t, format, Options{}, result)
 		if !utf8.ValidString(text) || strings.Contains(text, "\nNo findings") || strings.ContainsAny(text, "\x1b\x07\r\u009b\u202e\u2066\u200b\u2028\x7f\U000E0041") {

@@ -29,6 +29,8 @@ type sarifFormat struct {
 	options       Options
 	results       jsonList
 	notifications []object
+	// suspected describes the IDs of the model's findings, which are no rule's.
+	suspected []object
 }
 
 func startSARIF(out *bufio.Writer, options Options) format {
@@ -38,7 +40,7 @@ func startSARIF(out *bufio.Writer, options Options) format {
 
 func (s *sarifFormat) add(result *finding.Result) error {
 	for index := range result.Findings {
-		if err := s.results.add(s.result(&result.Findings[index])); err != nil {
+		if err := s.results.add(s.result(&result.Findings[index], result.Scores)); err != nil {
 			return err
 		}
 	}
@@ -64,7 +66,7 @@ func (s *sarifFormat) end(summary *Summary) error {
 		descriptors[index] = sarifRule(rule)
 	}
 	out := s.results.out
-	tool := object{"driver": object{"name": "assay", "language": "en", "version": s.options.Version, "informationUri": homePage, "rules": descriptors}}
+	tool := object{"driver": object{"name": "assay", "language": "en", "version": s.options.Version, "informationUri": homePage, "rules": append(descriptors, s.suspected...)}}
 	if err := writeJSON(out, "\n    ],\n    \"tool\": ", tool, "    "); err != nil {
 		return err
 	}
@@ -97,16 +99,39 @@ func sarifRule(rule *rules.Rule) object {
 	}
 }
 
-func (s *sarifFormat) result(f *finding.Finding) object {
+// suspicionIndex returns the place of a suspicion's descriptor. That has no security-severity, on which code scanning fails a check.
+func (s *sarifFormat) suspicionIndex(f *finding.Finding) int {
+	index := slices.IndexFunc(s.suspected, func(descriptor object) bool { return descriptor["id"] == f.Rule })
+	if index < 0 {
+		index, s.suspected = len(s.suspected), append(s.suspected, object{
+			"id":                   f.Rule,
+			"shortDescription":     object{"text": "Suspected by the model: " + f.Category},
+			"fullDescription":      object{"text": suspicionsAre},
+			"help":                 object{"text": suspicionsAre},
+			"helpUri":              modelURL,
+			"defaultConfiguration": object{"level": "note"},
+			"properties":           object{"tags": []string{"suspicion", f.Category}},
+		})
+	}
+	return len(s.options.Rules) + index
+}
+
+func (s *sarifFormat) result(f *finding.Finding, scores map[string]float64) object {
+	properties := object{"kind": f.Kind, "category": f.Category, "source": f.Source, "severity": f.Severity, "confidence": f.Confidence}
+	if score, scored := scores[f.Category]; scored {
+		properties["score"] = score
+	}
 	result := object{
 		"ruleId":              f.Rule,
 		"level":               sarifLevels[f.Severity].level,
 		"message":             sarifMessage(f.Message),
 		"locations":           []object{sarifLocation(f.Location)},
 		"partialFingerprints": object{"assay/v1": f.Fingerprint},
-		"properties":          object{"kind": f.Kind, "category": f.Category, "severity": f.Severity, "confidence": f.Confidence},
+		"properties":          properties,
 	}
-	if index := slices.IndexFunc(s.options.Rules, func(rule *rules.Rule) bool { return rule.ID == f.Rule }); index >= 0 {
+	if isSuspicion(*f) {
+		result["level"], result["ruleIndex"] = "note", s.suspicionIndex(f)
+	} else if index := slices.IndexFunc(s.options.Rules, func(rule *rules.Rule) bool { return rule.ID == f.Rule }); index >= 0 {
 		result["ruleIndex"] = index
 	}
 	if len(f.Related) > 0 {

@@ -24,6 +24,7 @@ const (
 	green  ink = "1;32"
 	yellow ink = "1;33"
 	blue   ink = "1;34"
+	purple ink = "1;35"
 	cyan   ink = "1;36"
 )
 

@@ -22,6 +22,7 @@ type textFormat struct {
 	options Options
 	// unexplained holds the rules yet to be seen: why and how to mend are said once, not at each finding.
 	unexplained map[string]*rules.Rule
+	unshown     int
 }
 
 func startText(out *bufio.Writer, options Options) format {
@@ -33,18 +34,16 @@ func startText(out *bufio.Writer, options Options) format {
 }
 
 func (t *textFormat) add(result *finding.Result) error {
-	findings := gravestFirst(result.Findings)
-	for index := range findings {
-		if findings[index].Severity >= t.options.MinSeverity {
-			t.finding(result, &findings[index])
-		}
-	}
+	proved, suspected := sortFindings(result.Findings)
+	t.findings(result, proved)
 	if result.Deployment != nil {
 		t.deployment(result.Deployment)
 	}
 	for _, token := range result.Tokens {
-		t.card(token, result.Deployment)
+		t.card(token, result)
 	}
+	t.scores(result)
+	t.findings(result, suspected)
 	t.unjudged(result)
 	t.diagnostics(result)
 	for _, warning := range result.Warnings {
@@ -53,9 +52,22 @@ func (t *textFormat) add(result *finding.Result) error {
 	return nil
 }
 
+func (t *textFormat) findings(result *finding.Result, findings []finding.Finding) {
+	for index := range findings {
+		if findings[index].Severity >= t.options.MinSeverity {
+			t.finding(result, &findings[index])
+		} else {
+			t.unshown++
+		}
+	}
+}
+
 func (t *textFormat) finding(result *finding.Result, f *finding.Finding) {
-	color := levelInks[f.Severity]
-	fmt.Fprintln(t.out, t.paint(color, fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), t.paint(bold, Escape(f.Message)))
+	color, title := levelInks[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
+	if isSuspicion(*f) {
+		color, title = purple, fmt.Sprintf("suspicion[%s]", Escape(f.Category))
+	}
+	fmt.Fprintln(t.out, t.paint(color, title), t.paint(bold, Escape(f.Message)))
 	origin := where(f.Location)
 	if name := scope(f.Location); name != "" {
 		origin += " in " + Escape(name)
@@ -63,7 +75,7 @@ func (t *textFormat) finding(result *finding.Result, f *finding.Finding) {
 	if f.Location.File != result.File {
 		origin += ", from " + Escape(result.File)
 	}
-	if f.Confidence != finding.High {
+	if f.Confidence != finding.High && !isSuspicion(*f) {
 		origin += t.paint(faint, fmt.Sprintf(" (%s confidence)", f.Confidence))
 	}
 	fmt.Fprintln(t.out, "  at", origin)
@@ -131,15 +143,12 @@ func (t *textFormat) diagnostics(result *finding.Result) {
 }
 
 func (t *textFormat) end(summary *Summary) error {
-	var total, unshown int
+	var total int
 	var parts []string
 	for level := finding.High; level >= finding.Info; level-- {
 		if n := summary.Findings[level]; n > 0 {
 			parts = append(parts, t.paint(levelInks[level], fmt.Sprint(n, " ", level)))
 			total += n
-			if level < t.options.MinSeverity {
-				unshown += n
-			}
 		}
 	}
 	scanned := count(summary.Inputs-summary.Failed, "input")
@@ -149,11 +158,14 @@ func (t *textFormat) end(summary *Summary) error {
 	case summary.Complete():
 		fmt.Fprintf(t.out, "%s in %s.\n", t.paint(green, "No findings"), scanned)
 	}
+	if summary.Suspicions > 0 {
+		fmt.Fprintf(t.out, "%s from the model, which no rule proved.\n", t.paint(purple, count(summary.Suspicions, "suspicion")))
+	}
 	if !summary.Complete() {
 		t.incomplete(summary, total)
 	}
-	if unshown > 0 {
-		t.aside("%s below %s not shown: see --min-severity.", count(unshown, "finding"), t.options.MinSeverity)
+	if t.unshown > 0 {
+		t.aside("%s below %s not shown: see --min-severity.", count(t.unshown, "finding"), t.options.MinSeverity)
 	}
 	for _, note := range omissions(summary, t.options) {
 		t.aside("%s", note)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/finding"
@@ -17,9 +16,11 @@ type verdict struct {
 
 func (v *verdict) add(result *finding.Result) {
 	for _, f := range result.Findings {
-		if f.Kind == finding.Intent {
+		switch {
+		case isSuspicion(f):
+		case f.Kind == finding.Intent:
 			v.power = max(v.power, f.Severity)
-		} else {
+		default:
 			v.flaw = max(v.flaw, f.Severity)
 		}
 	}
@@ -45,6 +46,8 @@ func (v *verdict) words(summary *Summary, options Options) (tone, headline, mean
 		tone, headline, meaning = "medium", "This code has flaws worth a look", "They could cost money in some circumstances."
 	case !summary.Complete():
 		return "unsure", "Not all of this could be checked", "Nothing serious was found in the rest, but this is not a clean result."
+	case summary.Suspicions > 0:
+		return "unsure", "Nothing serious proved, but something is suspected", "The model sees a likeness to harmful code that no rule could confirm. Have someone read it."
 	case v.bytecode:
 		return "unsure", "Nothing serious found, without the source", "Only compiled code was read, and some checks cannot be made on that."
 	case len(options.Skipped) > 0:
@@ -62,10 +65,6 @@ func (v *verdict) words(summary *Summary, options Options) (tone, headline, mean
 
 func isReplaceable(deployment *finding.Deployment) bool {
 	return deployment != nil && slices.ContainsFunc(deployment.Proxies, func(proxy finding.Proxy) bool { return proxy.Replaceable })
-}
-
-func gravestFirst(findings []finding.Finding) []finding.Finding {
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 }
 
 func (o Options) rule(id string) *rules.Rule {

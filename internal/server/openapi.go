@@ -71,6 +71,8 @@ func (set schemaSet) of(t reflect.Type) object {
 		return object{"type": "string", "enum": []assay.Level{assay.High, assay.Medium, assay.Low, assay.Info}}
 	case reflect.TypeFor[assay.Status]():
 		return object{"type": "string", "enum": []assay.Status{assay.OK, assay.Partial, assay.Failed}}
+	case reflect.TypeFor[assay.Source]():
+		return object{"type": "string", "enum": []assay.Source{assay.FromRule, assay.FromModel}}
 	case reflect.TypeFor[assay.Kind]():
 		return object{"type": "string", "enum": []assay.Kind{assay.Vulnerability, assay.Intent}}
 	}
