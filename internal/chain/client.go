@@ -46,6 +46,10 @@ type Options struct {
 	Timeout time.Duration
 	// CacheDir is where verified source is kept between scans.
 	CacheDir string
+	// Pace, if set, waits for a turn to call a service that allows a call each interval. It lets processes share a quota.
+	Pace func(ctx context.Context, service string, interval time.Duration) error `json:"-"`
+	// Patience is how many requests in a row may go unanswered before a service is left alone for a while. The default is one.
+	Patience int
 }
 
 // Client reaches explorers and nodes. It is safe for concurrent use, and its rate limits hold across all its users.
@@ -54,6 +58,8 @@ type Client struct {
 	http                  *http.Client
 	backoff               time.Duration
 	cache                 cache
+	pace                  func(context.Context, string, time.Duration) error
+	patience              int
 	explorers             []explorer
 	etherscan, blockscout *service
 	own                   []*ownNode
@@ -77,7 +83,7 @@ func newClient(options Options, backoff time.Duration) (c *Client, err error) {
 	if options.Rate < 0 || options.Timeout < 0 {
 		return nil, errors.New("the rate and the timeout cannot be negative")
 	}
-	c = &Client{backoff: backoff, cache: cache(options.CacheDir), http: &http.Client{
+	c = &Client{backoff: backoff, cache: cache(options.CacheDir), pace: options.Pace, patience: options.Patience, http: &http.Client{
 		Timeout: cmp.Or(options.Timeout, 20*time.Second),
 		// A redirect would hand the key to another host, in the Referer if nowhere else.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -114,7 +120,9 @@ func (c *Client) newService(name, address, key string, limit rate.Limit) (*servi
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, fmt.Errorf("the URL of %s is not a valid one that starts with http:// or https://", name) // err would quote it
 	}
-	return &service{name: name, base: base, key: key, http: c.http, backoff: c.backoff, limiter: rate.NewLimiter(limit, 1)}, nil
+	return &service{
+		name: name, base: base, key: key, http: c.http, backoff: c.backoff, limiter: rate.NewLimiter(limit, 1), pace: c.pace, patience: c.patience,
+	}, nil
 }
 
 func (c *Client) newNode(address string, limit rate.Limit) (*service, error) {

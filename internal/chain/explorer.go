@@ -37,39 +37,76 @@ func sourceQuery(target Target) url.Values {
 	return url.Values{"module": {"contract"}, "action": {"getsourcecode"}, "address": {target.Address.String()}}
 }
 
-func askEtherscan(target Target) request {
-	query := sourceQuery(target)
-	query.Set("chainid", strconv.FormatUint(target.Network.ID, 10))
+func askEtherscan(target Target) request { return ofEtherscan(target.Network, sourceQuery(target)) }
+
+func askBlockscout(target Target) request { return ofBlockscout(target.Network, sourceQuery(target)) }
+
+func ofEtherscan(network Network, query url.Values) request {
+	query.Set("chainid", strconv.FormatUint(network.ID, 10))
 	return request{query: query}
 }
 
-func askBlockscout(target Target) request {
-	return request{path: fmt.Sprintf("%d/api", target.Network.ID), query: sourceQuery(target), bearer: true}
+func ofBlockscout(network Network, query url.Values) request {
+	return request{path: fmt.Sprintf("%d/api", network.ID), query: query, bearer: true}
 }
 
 // Source returns the verified Solidity of the code at a target. Where there is none to be had, the error
 // is a *NoSourceError; any other means that a service that may have it could not be asked.
 func (c *Client) Source(ctx context.Context, target Target, code []byte) (*Source, error) {
-	explorers := c.explorers
-	if target.Network.ID == localID { // a developer's addresses are nobody else's business
-		explorers = slices.DeleteFunc(slices.Clone(explorers), func(e explorer) bool { return slices.Contains(publicURLs, e.base.String()) })
-	}
+	explorers := c.explorersFor(target.Network)
 	for _, e := range explorers {
 		if sources := c.cache.load(e.base, target, code); sources != nil {
 			return &Source{sources, e.name}, nil
 		}
 	}
+	var found *Source
+	err := askInTurn(explorers, func(e explorer) error {
+		_, sources, err := e.source(ctx, e.ask(target))
+		if err == nil {
+			sources.Proxy, sources.Implementation = false, "" // that can change, and the chain knows best
+			c.cache.store(e.base, target, code, sources)
+			found = &Source{sources, e.name}
+		}
+		return err
+	})
+	return found, err
+}
+
+// Verification returns an explorer's whole reply on a verified contract, in any language: its source, ABI and
+// compiler's settings. Etherscan comes first, as only it tells all of DIVE's fields. Errors are as for Source.
+func (c *Client) Verification(ctx context.Context, target Target) (reply string, err error) {
+	explorers := c.explorersFor(target.Network)
+	if len(explorers) > 0 && explorers[0].service == c.explorers[0].service {
+		explorers = append(explorers[1:], explorers[0]) // Sourcify
+	}
+	err = askInTurn(explorers, func(e explorer) (err error) {
+		req := e.ask(target)
+		if req.query.Has("fields") {
+			req.query.Set("fields", "sources,compilation,abi,deployment,creationBytecode,proxyResolution")
+		}
+		if reply, _, err = e.source(ctx, req); errors.Is(err, errOtherLanguage) {
+			return nil
+		}
+		return err
+	})
+	return reply, err
+}
+
+// explorersFor leaves out the public ones for a local chain: a developer's addresses are nobody else's business.
+func (c *Client) explorersFor(network Network) []explorer {
+	return slices.DeleteFunc(slices.Clone(c.explorers), func(e explorer) bool { return network.ID == localID && e.isPublic() })
+}
+
+// askInTurn stops at the first explorer that has the source.
+func askInTurn(explorers []explorer, ask func(explorer) error) error {
 	none := &NoSourceError{}
 	var failure error
 	for _, e := range explorers {
-		sources, err := e.source(ctx, target)
-		switch {
+		switch err := ask(e); {
 		case err == nil:
-			sources.Proxy, sources.Implementation = false, "" // that can change, and the chain knows best
-			c.cache.store(e.base, target, code, sources)
-			return &Source{sources, e.name}, nil
+			return nil
 		case errors.Is(err, errOtherLanguage):
-			return nil, &NoSourceError{Reasons: []string{err.Error()}}
+			return &NoSourceError{Reasons: []string{err.Error()}}
 		case errors.Is(err, errNoSource), errors.Is(err, errNotServed):
 			none.Reasons = append(none.Reasons, err.Error())
 		case failure == nil || errors.Is(err, ErrKeyRefused):
@@ -77,9 +114,9 @@ func (c *Client) Source(ctx context.Context, target Target, code []byte) (*Sourc
 		}
 	}
 	if failure != nil {
-		return nil, failure
+		return failure
 	}
-	return nil, none
+	return none
 }
 
 // NoSourceError says why there is no Solidity for an address, in a sentence for each service asked.
@@ -97,12 +134,13 @@ var (
 	errOtherLanguage = errors.New("has its source in")
 )
 
-func (e explorer) source(ctx context.Context, target Target) (sources *bundle.Bundle, err error) {
-	err = e.call(ctx, e.ask(target), func(status int, body []byte) (err error) {
+func (e explorer) source(ctx context.Context, req request) (reply string, sources *bundle.Bundle, err error) {
+	err = e.call(ctx, req, func(status int, body []byte) (err error) {
 		if !json.Valid(body) {
 			return unreadable(status)
 		}
-		sources, err = bundle.Decode(string(body))
+		reply = string(body)
+		sources, err = bundle.Decode(reply)
 		if refusal, ok := errors.AsType[bundle.ServiceError](err); ok {
 			return classify(refusal.Code + " " + refusal.Message)
 		}
@@ -119,7 +157,7 @@ func (e explorer) source(ctx context.Context, target Target) (sources *bundle.Bu
 		}
 		return nil
 	})
-	return sources, err
+	return reply, sources, err
 }
 
 // classify reads the text of an error, as these services have no codes. The order matters:

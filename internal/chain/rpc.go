@@ -41,13 +41,13 @@ func (e endpoint) request(call rpcCall) request {
 	return request{path: e.path, body: body, bearer: true}
 }
 
-// data returns the result of a call, which is always hexadecimal.
-func (e endpoint) data(ctx context.Context, call rpcCall) (data []byte, err error) {
-	err = e.call(ctx, e.request(call), func(status int, body []byte) error {
+// result hands read the result of a call. read reports whether it has the shape expected.
+func (e endpoint) result(ctx context.Context, call rpcCall, read func(result []byte) bool) error {
+	return e.call(ctx, e.request(call), func(status int, body []byte) error {
 		var reply struct {
-			Result, Message string
-			Status          any // only in Etherscan's envelope, whose result is then no data but the reason
-			Error           json.RawMessage
+			Message       string
+			Status        any // only in Etherscan's envelope, whose result is then no data but the reason
+			Result, Error json.RawMessage
 		}
 		if json.Unmarshal(body, &reply) != nil {
 			return unreadable(status)
@@ -56,15 +56,34 @@ func (e endpoint) data(ctx context.Context, call rpcCall) (data []byte, err erro
 			return rpcError(call.method, reply.Error)
 		}
 		if reply.Status == "0" {
-			return classify(cmp.Or(reply.Result, reply.Message))
+			return classify(cmp.Or(textOf(reply.Result), reply.Message))
 		}
-		digits, isHex := strings.CutPrefix(reply.Result, "0x")
-		if data, err = hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits); err != nil || !isHex {
+		if !read(reply.Result) {
 			return unreadable(status)
 		}
 		return nil
 	})
+}
+
+// textOf returns "" for any JSON but a string.
+func textOf(raw []byte) (text string) {
+	_ = json.Unmarshal(raw, &text)
+	return text
+}
+
+// data returns the result of a call that gives hexadecimal.
+func (e endpoint) data(ctx context.Context, call rpcCall) (data []byte, err error) {
+	err = e.result(ctx, call, func(result []byte) bool {
+		digits, isHex := strings.CutPrefix(textOf(result), "0x")
+		data, err = hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits)
+		return isHex && err == nil
+	})
 	return data, err
+}
+
+// object reads the result of a call into a value, which a result of null leaves as it is.
+func (e endpoint) object(ctx context.Context, call rpcCall, into any) error {
+	return e.result(ctx, call, func(result []byte) bool { return json.Unmarshal(result, into) == nil })
 }
 
 func rpcError(method string, raw json.RawMessage) error {

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -49,8 +50,12 @@ type service struct {
 	http    *http.Client
 	backoff time.Duration
 	limiter *rate.Limiter
+	// pace and patience are as in Options.
+	pace     func(context.Context, string, time.Duration) error
+	patience int
 
-	mutex sync.Mutex
+	unanswered atomic.Int64 // requests in a row
+	mutex      sync.Mutex
 	// fault answers for the service until faultEnds, so that a long list does not hammer one that
 	// is down, or get the user blocked for repeating a bad key.
 	fault     error
@@ -70,21 +75,28 @@ func (s *service) call(ctx context.Context, req request, read func(status int, b
 		if err := s.standingFault(); err != nil {
 			return err
 		}
-		if err := s.limiter.Wait(ctx); err != nil {
+		if err := s.wait(ctx); err != nil {
 			return err
 		}
 		err := s.try(ctx, req, read)
+		transient, retry := errors.AsType[transientError](err)
+		if !retry {
+			s.unanswered.Store(0)
+		}
 		if err == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		transient, retry := errors.AsType[transientError](err)
 		switch {
 		case errors.Is(err, ErrKeyRefused):
 			return s.setFault(s.describe(err))
 		case !retry:
 			return s.describe(err)
 		case attempt == attempts || transient.wait > longestWait:
-			return s.setFault(s.describe(fmt.Errorf("%w: %w", ErrDown, err)))
+			err = s.describe(fmt.Errorf("%w: %w", ErrDown, err))
+			if transient.wait > longestWait || s.unanswered.Add(1) >= int64(s.patience) {
+				return s.setFault(err)
+			}
+			return err
 		}
 		backoff := s.backoff << (attempt - 1)
 		select {
@@ -93,6 +105,13 @@ func (s *service) call(ctx context.Context, req request, read func(status int, b
 		case <-time.After(max(transient.wait, backoff+rand.N(backoff/2+1))):
 		}
 	}
+}
+
+func (s *service) wait(ctx context.Context) error {
+	if limit := s.limiter.Limit(); s.pace != nil && limit != rate.Inf {
+		return s.pace(ctx, s.name, time.Duration(float64(time.Second)/float64(limit)))
+	}
+	return s.limiter.Wait(ctx)
 }
 
 func (s *service) try(ctx context.Context, req request, read func(status int, body []byte) error) error {
