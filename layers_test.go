@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"internal/nn"},
 	{"internal/chain", "internal/input"},
 	{"internal/rules"},
-	{"internal/analysis", "internal/model", "internal/suppress", "internal/baseline"},
+	{"internal/analysis", "internal/model", "internal/similar", "internal/suppress", "internal/baseline"},
 	{"."},
 	{"internal/report", "internal/dataset", "internal/batch"},
 	{"internal/train"},

@@ -40,6 +40,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	})
 	root.AddCommand(newScanCommand(), newRulesCommand(), newServeCommand())
 	root.AddCommand(newEmbedCommand())
+	root.AddCommand(newEvalCommand(), newSimilarCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -42,6 +42,13 @@ func newEmbedCommand() *cobra.Command {
 	e.pool = addChoice(cmd, "pool", "", "mean", []string{"mean", "cls", "max"}, "`how` to make one vector of a function's tokens")
 	e.precision = addChoice(cmd, "precision", "", "int8", []string{"int8", "int16", "bf16", "fp32"}, "the `numbers` to multiply in")
 	addChoice(cmd, "format", "f", "jsonl", []string{"jsonl"}, "the output's `format`")
+	e.addFileFlags(cmd)
+	return cmd
+}
+
+// addFileFlags adds those that "assay similar" has too.
+func (e *embedCommand) addFileFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`, whole or not at all")
 	flags.BoolVar(&e.allowPartial, "allow-partial", false, "do not exit with 2 for code that was only partly understood")
 	flags.StringArrayVar(&e.files.Include, "include", nil, "in folders, take only the files that match this `glob`")
@@ -49,7 +56,6 @@ func newEmbedCommand() *cobra.Command {
 	flags.StringSliceVar(&e.with, "with", nil, "also take these `kinds` of code: dependencies, tests, scripts, all")
 	flags.IntVarP(&e.files.Workers, "jobs", "j", 0, "use at most `n` cores (default all)")
 	flags.BoolVarP(&e.quiet, "quiet", "q", false, "show no progress")
-	return cmd
 }
 
 func (e *embedCommand) run(cmd *cobra.Command, args []string) error {
@@ -100,10 +106,7 @@ func (e *embedCommand) write(cmd *cobra.Command, plan *assay.Plan, embedder *ass
 	lines, stderr := bufio.NewWriterSize(bar.above(out), 1<<16), bar.above(cmd.ErrOrStderr())
 	complete = true
 	err = plan.Embed(cmd.Context(), embedder, func(file assay.Embedded) error {
-		if file.Status != assay.OK {
-			complete = complete && file.Status == assay.Partial && e.allowPartial
-			complain(stderr, whyIncomplete(file))
-		}
+		complete = e.accepts(stderr, file) && complete
 		for _, function := range file.Functions {
 			if err := report.WriteJSONLine(lines, function); err != nil {
 				return err
@@ -113,6 +116,14 @@ func (e *embedCommand) write(cmd *cobra.Command, plan *assay.Plan, embedder *ass
 		return lines.Flush()
 	})
 	return complete, err
+}
+
+// accepts says why a file was not wholly read, and reports whether the exit status may still be 0.
+func (e *embedCommand) accepts(stderr io.Writer, file assay.Embedded) bool {
+	if file.Status != assay.OK {
+		complain(stderr, whyIncomplete(file))
+	}
+	return file.Status == assay.OK || file.Status == assay.Partial && e.allowPartial
 }
 
 func whyIncomplete(file assay.Embedded) string {

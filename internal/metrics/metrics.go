@@ -39,7 +39,10 @@ type cell struct {
 	holds bool
 }
 
-func (c cell) flagged() bool { return c.score >= finding.Likely }
+func (c cell) flagged() bool { return Flags(c.score) }
+
+// Flags reports whether a score says that its label holds.
+func Flags(score float32) bool { return score >= finding.Likely }
 
 // Evaluate takes a row of truth and of scores for each example, with a value for each label.
 // Truth is 1, 0, or NaN where it is unknown; such cells count nowhere. A score of 0.5 or more flags its label.
