@@ -12,7 +12,7 @@ import (
 var rewriteSample = flag.Int("rewrite-sample", 150, "how many deployed contracts to rewrite")
 
 func TestHowDeployedCodeIsWrittenChangesNoVerdict(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(os.Getenv("ASSAY_DATA"), "deployed", "*.sol"))
+	paths, _ := filepath.Glob(filepath.Join(os.Getenv("ASSAY_DATA"), "deployed", "src", "*.sol"))
 	if len(paths) == 0 {
 		t.Skip("ASSAY_DATA has no deployed contracts")
 	}

@@ -1,6 +1,10 @@
 package facts
 
-import "github.com/assay-scan/assay/internal/ir"
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/ir"
+)
 
 // Once reports whether an operation can run in only one transaction ever, as an initializer's do:
 // the state that its function leaves keeps it from running again, and nothing restores that state.
@@ -58,16 +62,29 @@ func (c *Contract) isLatch(place *ir.Value, entry *ir.Entry) bool {
 	if unset == nil || unset == FinalValue(entry, place) || unset.Bits > 1 || place.Var.Shape == ir.Number { // or a proxy's storage, which starts empty
 		unset = c.False
 	}
-	left := FinalValue(entry, place)
-	for _, write := range c.Writes(place.Var) {
-		if write.Entry() != entry && place.Var.Shape == ir.Flag && left.Op == ir.Const && write.Value != left {
-			return false
-		}
-		if write.Entry() != entry && (write.Value == unset || write.Value.Op != ir.Const && (unset != c.False || mayBeZero(write))) {
-			return false
-		}
+	var set *ir.Value
+	if left := FinalValue(entry, place); place.Var.Shape == ir.Flag && left.Op == ir.Const {
+		set = left
 	}
-	return true
+	resetters := c.resetters(place.Var, unset, set)
+	return len(resetters) == 0 || len(resetters) == 1 && resetters[0] == entry
+}
+
+// resetters returns up to two entry points that may make a variable unset, or anything but set if that is given.
+func (c *Contract) resetters(variable *ir.Variable, unset, set *ir.Value) []*ir.Entry {
+	type key struct {
+		variable   *ir.Variable
+		unset, set *ir.Value
+	}
+	return Keep(c, key{variable, unset, set}, func() (entries []*ir.Entry) {
+		for _, write := range c.Writes(variable) {
+			if len(entries) < 2 && !slices.Contains(entries, write.Entry()) && (set != nil && write.Value != set ||
+				write.Value == unset || write.Value.Op != ir.Const && (unset != c.False || mayBeZero(write))) {
+				entries = append(entries, write.Entry())
+			}
+		}
+		return entries
+	})
 }
 
 func mayBeZero(write *ir.Op) bool {

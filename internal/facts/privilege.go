@@ -17,14 +17,17 @@ func (c *Contract) Open(op *ir.Op) bool {
 
 // isClosedAsSet reports whether a check of the caller has a way round it, such as a switch that opens the function to all, that is off.
 func (c *Contract) isClosedAsSet(block *ir.Block) bool {
-	type key struct{ *ir.Block }
-	for block.Parent != nil && (block.Cond == nil || block.Cond.Any&identities == 0 || !block.Required) {
-		block = block.Parent
-	}
-	return block.Parent != nil && Keep(c, key{block}, func() bool {
-		rest := c.stranger().Of(block.Cond)
-		return rest.Any == ir.FromStorage && c.asDeployed().Of(rest).IsZero() || c.isClosedAsSet(block.Parent)
-	})
+	type key struct{ *ir.Entry }
+	return Keep(c, key{block.Entry}, func() []bool {
+		closed := make([]bool, len(block.Entry.Blocks))
+		for _, b := range block.Entry.Blocks[1:] {
+			if closed[b.Index] = closed[b.Parent.Index]; !closed[b.Index] && b.Cond != nil && b.Cond.Any&identities != 0 && b.Required {
+				rest := c.stranger().Of(b.Cond)
+				closed[b.Index] = rest.Any == ir.FromStorage && c.asDeployed().Of(rest).IsZero()
+			}
+		}
+		return closed
+	})[block.Index]
 }
 
 // Consulted reports whether some check looks for an insider in a variable.

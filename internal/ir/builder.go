@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/holiman/uint256"
 
@@ -107,6 +108,8 @@ func (b *Builder) intern(n node) *Value {
 	key := mix(mix(uint64(n.op)<<32|uint64(uint32(n.aux)), idOf(n.x)<<32|idOf(n.y)), idOf(n.z))
 	if n.v != nil {
 		key = mix(key, uint64(n.v.ID))
+	} else if n.source != nil { // calls that are alike but for their place would all collide
+		key = mix(key, uint64(uintptr(unsafe.Pointer(n.source))))
 	}
 	hash, mask := uint32(key), uint32(len(b.table)-1)
 	slot := hash & mask

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/assay-scan/assay/internal/source"
+import (
+	"slices"
+
+	"github.com/assay-scan/assay/internal/source"
+)
 
 // Contract is all the code that runs at one address.
 type Contract struct {
@@ -16,6 +20,8 @@ type Contract struct {
 	Entries     []*Entry
 	// Gaps lists the code that could not be followed.
 	Gaps []Gap
+
+	bySelector map[uint32]*Entry
 }
 
 // Gap is code that could not be followed.
@@ -24,14 +30,17 @@ type Gap struct {
 	Reason string
 }
 
-// Entry returns the function with a selector, or nil.
+// Entry returns the function with a selector, or nil. Entries must be complete by the first call.
 func (c *Contract) Entry(selector uint32) *Entry {
-	for _, entry := range c.Entries {
-		if entry.Kind == Function && entry.Selector == selector {
-			return entry
+	if c.bySelector == nil {
+		c.bySelector = make(map[uint32]*Entry, len(c.Entries))
+		for _, entry := range slices.Backward(c.Entries) {
+			if entry.Kind == Function {
+				c.bySelector[entry.Selector] = entry
+			}
 		}
 	}
-	return nil
+	return c.bySelector[selector]
 }
 
 // EntryKind says how an entry point is reached.

@@ -15,6 +15,8 @@ type File struct {
 
 	indexOnce  sync.Once
 	lineStarts []int32
+	stopsOnce  sync.Once
+	stops      []stop
 }
 
 // Span is a half-open range of bytes in a file.
@@ -33,7 +35,29 @@ func (f *File) Position(offset int32) (line, column int) {
 	if exact {
 		line++
 	}
+	if start := starts[line-1]; offset-start > stopGap { // as in a file of one line
+		return line, f.charactersBefore(offset) - f.charactersBefore(start) + 1
+	}
 	return line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
+}
+
+// stop is the start of a character, with the number of those before it. There is one for each stopGap bytes.
+type stop struct{ offset, characters int }
+
+const stopGap = 512
+
+func (f *File) charactersBefore(offset int32) int {
+	f.stopsOnce.Do(func() {
+		last := stop{}
+		for at := range f.Text {
+			for at > len(f.stops)*stopGap {
+				f.stops = append(f.stops, stop{last.offset, last.characters - 1})
+			}
+			last = stop{at, last.characters + 1}
+		}
+	})
+	from := f.stops[min(int(offset)/stopGap, len(f.stops)-1)]
+	return from.characters + utf8.RuneCountInString(f.Text[from.offset:offset])
 }
 
 // LineCount returns the number of lines.

@@ -1,6 +1,9 @@
 package source
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestPositionsAndLinesUnderEachEnding(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n", "\r"} {
@@ -21,5 +24,16 @@ func TestEmptyFileHasOneLine(t *testing.T) {
 	var file File
 	if line, column := file.Position(0); line != 1 || column != 1 || file.Line(1) != "" {
 		t.Error(line, column)
+	}
+}
+
+func TestColumnsOfALongLineCountCharacters(t *testing.T) {
+	file := &File{Text: "é\n" + strings.Repeat("a中\xff😀", 400)}
+	want := 1
+	for offset := range file.Text[3:] {
+		if line, column := file.Position(int32(3 + offset)); line != 2 || column != want {
+			t.Fatalf("offset %d is at %d:%d, want 2:%d", 3+offset, line, column, want)
+		}
+		want++
 	}
 }

@@ -11,6 +11,7 @@ import (
 func (t *Token) Authorities() []facts.Authority {
 	type key struct{}
 	return facts.Keep(t.Contract, key{}, func() (all []facts.Authority) {
+		seen := map[facts.Authority]bool{}
 		for _, entry := range t.Entries {
 			if t.IsPath(entry) {
 				continue
@@ -20,7 +21,11 @@ func (t *Token) Authorities() []facts.Authority {
 					continue
 				}
 				if access := t.Access(op); access.Who.Privileged() {
-					all = add(all, access.Authorities...)
+					for _, authority := range access.Authorities {
+						if !seen[authority] {
+							all, seen[authority] = append(all, authority), true
+						}
+					}
 					break
 				}
 			}
@@ -30,7 +35,14 @@ func (t *Token) Authorities() []facts.Authority {
 }
 
 func (t *Token) isAuthority(variable *ir.Variable) bool {
-	return slices.ContainsFunc(t.Authorities(), func(a facts.Authority) bool { return a.Variable == variable })
+	type key struct{}
+	return facts.Keep(t.Contract, key{}, func() map[*ir.Variable]bool {
+		variables := map[*ir.Variable]bool{}
+		for _, authority := range t.Authorities() {
+			variables[authority.Variable] = true
+		}
+		return variables
+	})[variable]
 }
 
 // IsTheOwner reports whether a variable holds the account that the token presents as its owner, or the deployer as its only one.
@@ -55,7 +67,8 @@ func (t *Token) IsHidden(authority facts.Authority) bool {
 	case authority.Who != facts.Owner || isShown(authority):
 		return false
 	}
-	return slices.ContainsFunc(t.Authorities(), isShown) || t.Entry(facts.OwnerGetter) != nil
+	type key struct{}
+	return t.Entry(facts.OwnerGetter) != nil || facts.Keep(t.Contract, key{}, func() bool { return slices.ContainsFunc(t.Authorities(), isShown) })
 }
 
 // IsConcealed reports whether a power is built into a standard function, or held by a hidden owner.

@@ -1,8 +1,6 @@
 package intent
 
 import (
-	"slices"
-
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
@@ -25,13 +23,13 @@ var hiddenOwner = &rules.Rule{
 }
 
 func checkHiddenOwner(p pass) {
-	var reported []*ir.Value
+	reported := map[*ir.Value]bool{}
 	for _, power := range p.Powers() {
 		for _, authority := range power.Authorities {
-			if power.Check == nil || slices.Contains(reported, authority.Value) || !p.IsHidden(authority) || p.IsDormant(power.Access) {
+			if power.Check == nil || reported[authority.Value] || !p.IsHidden(authority) || p.IsDormant(power.Access) {
 				continue
 			}
-			reported = append(reported, authority.Value)
+			reported[authority.Value] = true
 			p.Report(rules.Report{
 				At: power.Check.Site, Related: []rules.Note{{At: power.Site.Outermost(), Message: "one of its powers"}},
 				Message: upperFirst(p.nameOf(authority)) + " has power over holders" + through(power.Entry()) + ", and no function shows it",

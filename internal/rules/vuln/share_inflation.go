@@ -106,9 +106,12 @@ func isSeeded(p *rules.Pass, mint *ir.Op) bool {
 	if deployed := p.Deployed(mint.Place); deployed != nil && !deployed.IsZero() {
 		return true
 	}
-	return slices.ContainsFunc(p.Writes(mint.Place.Var), func(write *ir.Op) bool {
-		added := facts.Increase(write)
-		return added != nil && p.Settled(added).IsTrue()
+	type key struct{ *ir.Variable }
+	return facts.Keep(p.Contract, key{mint.Place.Var}, func() bool {
+		return slices.ContainsFunc(p.Writes(mint.Place.Var), func(write *ir.Op) bool {
+			added := facts.Increase(write)
+			return added != nil && p.Settled(added).IsTrue()
+		})
 	})
 }
 

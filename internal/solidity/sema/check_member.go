@@ -89,7 +89,7 @@ func (s *scope) membersOf(owner *Type, ref Symbol, name string) []Symbol {
 	case Namespace:
 		switch ref := ref.(type) {
 		case *Unit:
-			return ref.names[name]
+			return ref.meanings(name)
 		case *Builtin:
 			if ref.Name == "super" && s.contract != nil {
 				return s.contract.members(name, fromSuper)

@@ -12,10 +12,10 @@ import (
 func Declare(files []*project.File) []*Unit {
 	units := make([]*Unit, len(files))
 	byFile := make(map[*project.File]*Unit, len(files))
-	waiting := new(int)
+	shared := &program{binders: map[string][]*Unit{}}
 	for i, file := range files {
 		units[i] = newUnit(file)
-		units[i].waiting = waiting
+		units[i].program = shared
 		byFile[file] = units[i]
 	}
 	for _, unit := range units {
@@ -23,7 +23,7 @@ func Declare(files []*project.File) []*Unit {
 			unit.imports = append(unit.imports, byFile[imported])
 		}
 	}
-	mergeImports(units)
+	shared.link(units)
 	for _, unit := range units {
 		for _, contract := range unit.Contracts {
 			contract.linearize(0)
@@ -160,13 +160,13 @@ func (s *scope) typeMembers(members *Members, _ *syntax.Members) {
 // declaredType is lazy because the length of an array type may name a constant that is declared later.
 func (v *Variable) declaredType() *Type {
 	if v.Type == nil {
-		if v.typing || *v.Unit.waiting >= mostWaiting {
+		if v.typing || v.Unit.program.waiting >= mostWaiting {
 			return UnknownType
 		}
 		v.typing = true
-		*v.Unit.waiting++
+		v.Unit.program.waiting++
 		v.Type = (&scope{unit: v.Unit, contract: v.Contract}).typeOf(v.Variable.Type)
-		*v.Unit.waiting--
+		v.Unit.program.waiting--
 	}
 	return v.Type
 }
@@ -222,10 +222,10 @@ func (s *scope) checkValues(members *Members, _ *syntax.Members) {
 }
 
 func (v *Variable) checkValue() {
-	if !v.checking && *v.Unit.waiting < mostWaiting {
+	if !v.checking && v.Unit.program.waiting < mostWaiting {
 		v.checking = true
-		*v.Unit.waiting++
+		v.Unit.program.waiting++
 		(&scope{unit: v.Unit, contract: v.Contract}).check(v.Value)
-		*v.Unit.waiting--
+		v.Unit.program.waiting--
 	}
 }

@@ -131,7 +131,7 @@ func (c *Contract) membersOrNamesakes(name string, from view) []Symbol {
 	if found != nil {
 		return found
 	}
-	namesakes := c.Unit.names[c.Name.Text]
+	namesakes := c.Unit.meanings(c.Name.Text)
 	for _, symbol := range namesakes[:min(len(namesakes), few)] {
 		if namesake, ok := symbol.(*Contract); ok && found == nil && namesake != c {
 			found = namesake.members(name, from)

@@ -11,8 +11,8 @@ import (
 const (
 	mostMeanings  = 1024 // of one name in one scope
 	mostAncestors = 256
-	mostImported  = 1 << 22 // names copied from file to file, in all
-	mostWaiting   = 64      // constants defined one by another; solc stops at 32
+	mostExporters = 50_000 // files that others import whole
+	mostWaiting   = 64     // constants defined one by another; solc stops at 32
 )
 
 func pastLimit(what string, limit int) string {

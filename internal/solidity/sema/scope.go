@@ -70,7 +70,7 @@ func (s *scope) lookup(name string) []Symbol {
 			return meanings
 		}
 	}
-	if meanings := s.unit.names[name]; meanings != nil {
+	if meanings := s.unit.meanings(name); meanings != nil {
 		return meanings
 	}
 	return globals[name]
@@ -125,7 +125,7 @@ func (s *scope) meaningsOfPath(e *syntax.Expr) (meanings []Symbol, ownerFound bo
 		// In "Token Token;" and "IERC20 IERC20;" the variable does not hide its own type.
 		if meanings = s.lookup(e.Text); len(meanings) > 0 {
 			if _, isVariable := meanings[0].(*Variable); isVariable {
-				meanings = s.unit.names[e.Text]
+				meanings = s.unit.meanings(e.Text)
 			}
 		}
 		return meanings, true
@@ -133,7 +133,7 @@ func (s *scope) meaningsOfPath(e *syntax.Expr) (meanings []Symbol, ownerFound bo
 		owner := s.resolvePath(e.X)
 		switch owner := owner.(type) {
 		case *Unit:
-			meanings = owner.names[e.Text]
+			meanings = owner.meanings(e.Text)
 		case *Contract:
 			if meanings = owner.names[e.Text]; meanings == nil && owner.Linearization != nil {
 				meanings = owner.membersOrNamesakes(e.Text, fromWithin)

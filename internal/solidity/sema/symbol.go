@@ -37,8 +37,10 @@ type Unit struct {
 	imports   []*Unit // parallel to the tree's; nil where not found
 	info      []Info
 	variables []Variable
-	// waiting counts the declarations of the program whose resolution waits on another's.
-	waiting *int
+	program   *program
+	exporter  int      // its number, from 1, among the files that others import whole
+	sees      big.Int  // has the bits of the exporters whose names it sees
+	imported  sync.Map // name to []Symbol, for names that many files bind
 
 	problemsLock sync.Mutex
 	problems     map[string]Problem
