@@ -106,7 +106,7 @@ func parseRow(cells, header []string) []Listed {
 // beside the address; were that passed over, the same address on another chain would be judged instead.
 func rowNetwork(cells, header []string) (Network, error) {
 	if len(header) > 1 && len(header) >= len(cells) {
-		column := slices.IndexFunc(header, isChainHeading)
+		column := slices.IndexFunc(header, IsChainHeading)
 		if column >= 0 && column < len(cells) && cells[column] != "" {
 			return ParseNetwork(cells[column])
 		}
@@ -128,7 +128,8 @@ func rowNetwork(cells, header []string) (Network, error) {
 	return Network{}, nil
 }
 
-func isChainHeading(cell string) bool {
+// IsChainHeading reports whether a heading is that of a column of chains.
+func IsChainHeading(cell string) bool {
 	folded := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(cell))
 	return slices.Contains([]string{"chain", "chainid", "chainname", "network", "networkid", "blockchain"}, folded)
 }

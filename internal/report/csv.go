@@ -37,7 +37,7 @@ func (c csvFormat) add(result *finding.Result) error {
 			at.File, number(at.Line), number(at.Column), pc, at.Contract, at.Function, f.Message, f.Fingerprint, string(f.Source), score,
 		}
 		for index, field := range fields {
-			fields[index] = cell(field)
+			fields[index] = Cell(field)
 		}
 		_ = c.rows.Write(fields) // end reports it
 	}
@@ -58,8 +58,8 @@ func (c csvFormat) end(*Summary) error {
 	return c.rows.Error()
 }
 
-// cell keeps a spreadsheet from taking text for a formula, even one that splits rows at semicolons.
-func cell(text string) string {
+// Cell keeps a spreadsheet from taking text for a formula, even one that splits rows at semicolons.
+func Cell(text string) string {
 	parts := strings.Split(Escape(text), ";")
 	for index, part := range parts {
 		if start := strings.TrimLeft(part, ` "`); start != "" && strings.ContainsAny(start[:1], "=+-@") {
