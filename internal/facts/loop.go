@@ -86,7 +86,7 @@ func (c *Contract) GrowingBound(loop LoopBody) (growth *ir.Op) {
 	bounded := false
 	ir.Literals(loop.Cond, true, func(test *ir.Value, holds bool) {
 		var found *ir.Op
-		if bound := boundOf(test, holds); bound != nil && bound.Data&limits == 0 && bound.Op != ir.Select {
+		if bound := BoundOf(test, holds); bound != nil && bound.Data&limits == 0 && bound.Op != ir.Select {
 			for _, load := range c.DataLoads(bound) {
 				if found == nil {
 					found = c.Growth(load.Var)
@@ -105,8 +105,8 @@ func (c *Contract) GrowingBound(loop LoopBody) (growth *ir.Op) {
 	return growth
 }
 
-// boundOf returns what a counter runs up to, or down from.
-func boundOf(test *ir.Value, holds bool) *ir.Value {
+// BoundOf returns what a counter runs up to, or down from.
+func BoundOf(test *ir.Value, holds bool) *ir.Value {
 	if test.Op != ir.Less && test.Op != ir.Equal {
 		return nil
 	}

@@ -106,6 +106,21 @@ func (c *Contract) Wraps(op *ir.Op) bool {
 	return false
 }
 
+// WrapIsCaught reports whether a sum, difference or product reverts if it wraps, by the compiler's check or by a written one.
+func (c *Contract) WrapIsCaught(op *ir.Op) bool {
+	if op.Checked || isTestedAtOnce(op) {
+		return true
+	}
+	if op.Opcode == ir.Sub {
+		for guard := range Conditions(op.Block) {
+			if cond := guard.Cond; cond.Op == ir.Less && (guard.Holds && cond.X == op.Y && cond.Y == op.X || !guard.Holds && cond.X == op.X && cond.Y == op.Y) {
+				return true
+			}
+		}
+	}
+	return c.ranges(op.Entry()).tested[op.Value]
+}
+
 // isPartOf reports whether part is known to be no more than whole.
 func (g *gauge) isPartOf(part, whole *ir.Value) bool {
 	bounds := func(c ceiling) bool { return c.by == whole && c.appliesTo(g.op) }

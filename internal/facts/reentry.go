@@ -111,6 +111,12 @@ func (k *Callout) Admits(op *ir.Op) bool {
 	return k.contract.servesUsers(op) && k.passable(op.Entry())[op.Block.Index]
 }
 
+// Locked reports whether the contract holds a lock during the call.
+func (k *Callout) Locked() bool {
+	k.suppose()
+	return len(k.locks.Items()) > 0
+}
+
 // rivals returns the writes to a variable that users can make in spite of the locks that are held at the call.
 // Calls that hold the same locks share the answer, so a contract of many locked functions costs one pass over them.
 func (k *Callout) rivals(variable *ir.Variable) []*ir.Op {

@@ -48,4 +48,7 @@ var daspOrder = []string{
 }
 
 // DASP returns the rule's number in the DASP Top 10, or 0 if it has none.
-func (r *Rule) DASP() int { return slices.Index(daspOrder, r.Category) + 1 }
+func (r *Rule) DASP() int { return DASP(r.Category) }
+
+// DASP returns a category's number in the DASP Top 10, or 0 if it has none.
+func DASP(category string) int { return slices.Index(daspOrder, category) + 1 }

@@ -21,7 +21,9 @@ const (
 )
 
 // Tools returns every tool: DIVE's six in its order, then the others.
-func Tools() []Tool { return []Tool{MAIAN, Mythril, Semgrep, Slither, Solhint, VeriSmart, Aderyn, Assay} }
+func Tools() []Tool {
+	return []Tool{MAIAN, Mythril, Semgrep, Slither, Solhint, VeriSmart, Aderyn, Assay}
+}
 
 // UnmarshalText reads a tool's name in any letter case.
 func (t *Tool) UnmarshalText(text []byte) error {

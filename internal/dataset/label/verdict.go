@@ -29,6 +29,14 @@ var categoryNames = [categoryCount]string{
 	"Reentrancy", "Access Control", "Arithmetic", "Unchecked Return Values", "DoS", "Bad Randomness", "Front Running", "Time manipulation",
 }
 
+// Categories returns the categories in order.
+func Categories() (all []Category) {
+	for category := range categoryCount {
+		all = append(all, category)
+	}
+	return all
+}
+
 // String returns the name of the category's column.
 func (c Category) String() string { return categoryNames[c] }
 

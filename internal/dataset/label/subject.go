@@ -1,0 +1,63 @@
+package label
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/assay-scan/assay/internal/analysis"
+	"github.com/assay-scan/assay/internal/dataset/record"
+	"github.com/assay-scan/assay/internal/evm"
+	"github.com/assay-scan/assay/internal/finding"
+	"github.com/assay-scan/assay/internal/input"
+	"github.com/assay-scan/assay/internal/rules"
+	"github.com/assay-scan/assay/internal/solidity/project"
+)
+
+// subject is a contract with its sources parsed.
+type subject struct {
+	contract *record.Contract
+	files    []*project.File
+	// sourceErr says why the contract has no Solidity.
+	sourceErr error
+}
+
+func newSubject(contract *record.Contract) *subject {
+	s := &subject{contract: contract}
+	program := project.InMemory(contract.Sources, contract.Remappings)
+	for _, source := range program {
+		source.Reported = true // what a contract inherits is its own
+	}
+	switch s.files, _ = program.Parse(1); len(s.files) { // nothing is read, so nothing fails
+	case 0:
+		s.sourceErr = errors.New("the contract has no source")
+	case 1:
+		s.sourceErr = input.CheckSolidity(s.files[0].Tree, true)
+	}
+	return s
+}
+
+// analyse runs rules over the source, or over the code if there is no Solidity.
+func (s *subject) analyse(selected []*rules.Rule) (results []finding.Result, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			results, err = nil, fmt.Errorf("assay failed, which is a bug in assay: %v", fault)
+		}
+	}()
+	deployment := analysis.Deployment{Name: s.contract.Name, Path: s.contract.File}
+	if s.sourceErr == nil {
+		return analysis.RunDeployed(s.files, selected, deployment), nil
+	}
+	code := runtimeCode(s.contract)
+	if len(code) == 0 {
+		return nil, s.sourceErr
+	}
+	return []finding.Result{analysis.Bytecode(s.contract.ID, code, selected, deployment)}, nil
+}
+
+func runtimeCode(contract *record.Contract) []byte {
+	if len(contract.RuntimeCode) > 0 {
+		return contract.RuntimeCode
+	}
+	code, _ := evm.Runtime(contract.CreationCode)
+	return code
+}
