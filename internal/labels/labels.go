@@ -117,7 +117,7 @@ func (r *Row) merge(c contract, assessments []assessment, names []string) error 
 
 // SplitName gives the usual parts of a data set one spelling each.
 func SplitName(word string) string {
-	switch word = strings.ToLower(word); word {
+	switch word = table.Fold(word); word {
 	case "training":
 		return "train"
 	case "val", "valid", "dev":

@@ -32,7 +32,7 @@ func TestEachLayoutIsRead(t *testing.T) {
 		want   string
 	}{
 		"wide": {"", map[string]string{
-			"set/labels.csv": ",File,Family,Split,Front-Running,My Label,Remark,Size\n0,src\\A.sol,f,Training,1.0,no,fine,1\n1,0xb1,g,VAL,,TRUE,,30\n2,gone.sol,,,0,0,,40\n",
+			"set/labels.csv": ",File,Family,Split,Front-Running,My Label,Remark,Size\n0,src\\A.sol,f,Training,1.0,no,fine,1\n1,0xb1,g,VAL.,,TRUE,,30\n2,gone.sol,,,0,0,,40\n",
 		}, "[front_running my_label] [{set/src/a.sol f train [1 0]} {set/src/0xB1.sol g validation [NaN 1]}] [gone.sol]"},
 		"long": {"", map[string]string{
 			"set/Labels.csv": "file,label,holds,lines\nsrc/a.sol,dos,0,1-2\nsrc/a.sol,dos,1,5-9\nsrc/7.sol,dos,0,1-2\nsrc/7.sol,fee|Mint,0,\n",

@@ -17,6 +17,7 @@ import (
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -68,7 +69,7 @@ func Fold(name string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name)
+	}, norm.NFKC.String(name))
 }
 
 // NewReader takes as the header the first row that isHeader accepts, under the separator that gives it the most columns.
