@@ -48,7 +48,10 @@ func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, storage storag
 	for _, src := range program {
 		src.Path, src.Reported = confine(src.Path), true
 	}
-	files, _ := program.Parse(workers) // nothing is read, so nothing fails
+	files, errs := program.Parse(workers)
+	if err := cmp.Or(errs...); err != nil {
+		return Result{}, err
+	}
 	if len(files) == 1 {
 		if err := input.CheckSolidity(files[0].Tree, true); err != nil {
 			return Result{}, err

@@ -15,7 +15,7 @@ const module = "github.com/assay-scan/assay"
 // layers lists the packages from the bottom up; each entry covers those below its path too.
 // A package may import from its own layer and from earlier ones.
 var layers = [][]string{
-	{"internal/source", "internal/dataset/record", "internal/finding", "internal/keccak", "internal/parallel", "internal/slab", "internal/atomicfile", "internal/testfiles"},
+	{"internal/source", "internal/dataset/record", "internal/finding", "internal/keccak", "internal/parallel", "internal/slab", "internal/fault", "internal/atomicfile", "internal/testfiles"},
 	{"internal/solidity/syntax", "internal/solidity/bundle", "internal/solidity/lexical"},
 	{"internal/table", "internal/metrics", "internal/clone", "internal/labels"},
 	{"internal/solidity/project"},

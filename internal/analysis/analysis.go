@@ -8,6 +8,7 @@ import (
 	"github.com/holiman/uint256"
 
 	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/parallel"
@@ -46,8 +47,8 @@ func RunDeployed(files []*project.File, selected []*rules.Rule, deployment Deplo
 func run(files []*project.File, selected []*rules.Rule, workers int, deployment *Deployment) []finding.Result {
 	sheet := newSheet(files)
 	var units []*sema.Unit
-	if fault := contain(func() { units = sema.Declare(files) }); fault != nil {
-		return sheet.failAll(fault)
+	if err := fault.Contain(func() { units = sema.Declare(files) }); err != nil {
+		return sheet.failAll(err)
 	}
 	reported := slices.DeleteFunc(units, func(unit *sema.Unit) bool { return !unit.File.Reported })
 	subjects := subjectsOf(reported, deployment)
@@ -81,11 +82,4 @@ func (s subject) facts() *facts.Contract {
 		known.Storage = s.deployment.Storage
 	}
 	return known
-}
-
-// contain returns the value of a panic in work, or nil, so that one fault costs no other result.
-func contain(work func()) (fault any) {
-	defer func() { fault = recover() }()
-	work()
-	return nil
 }

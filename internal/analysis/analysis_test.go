@@ -157,3 +157,15 @@ func TestAPowerIsJudgedByThePresentState(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultInOneFilesDeclarationsCostsNoOtherFile(t *testing.T) {
+	damaged := parse("a.sol", "library L {} contract A { using L for uint; }")
+	damaged.Tree.Contracts[1].Usings[0].Items[0].Target = nil
+	results := scan(damaged, parse("b.sol", "contract B {"+openDestruct+"}"))
+	if results[0].Status != finding.Partial || !strings.Contains(results[0].Diagnostics[0].Message, "bug in assay") {
+		t.Errorf("the damaged file has %+v", results[0])
+	}
+	if results[1].Status != finding.OK || len(results[1].Findings) == 0 {
+		t.Errorf("the other file has %+v", results[1])
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay-scan/assay/internal/facts"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/ir"
 	"github.com/assay-scan/assay/internal/rules"
@@ -28,14 +29,12 @@ type outcome struct {
 }
 
 func (o *outcome) contain(what string, work func()) {
-	if fault := contain(work); fault != nil {
-		o.failed(what, fault)
+	failure, failed := errors.AsType[*fault.Error](fault.Contain(work))
+	if !failed {
+		return
 	}
-}
-
-func (o *outcome) failed(what string, fault any) {
-	message := fmt.Sprintf("assay failed on %s, which is a bug in assay: %v", what, fault)
-	if err, _ := fault.(error); errors.Is(err, ir.ErrTooMuchWork) {
+	message := fmt.Sprintf("assay failed on %s, which is a bug in assay: %v", what, failure.Value)
+	if err, _ := failure.Value.(error); errors.Is(err, ir.ErrTooMuchWork) {
 		message = fmt.Sprintf("%s was stopped: %v", what, err)
 	}
 	o.diagnostics = append(o.diagnostics, finding.Diagnostic{File: o.home.Path, Message: message})
@@ -118,7 +117,7 @@ func (c *collector) add(report rules.Report) {
 // run runs one rule's check, which reports to add.
 func (c *collector) run(rule *rules.Rule, check func()) {
 	c.rule, c.reports, c.index = rule, c.reports[:0], nil
-	fault := contain(func() {
+	c.outcome.contain("rule "+rule.ID, func() {
 		check()
 		for _, report := range c.reports {
 			if c.contract != nil && len(c.contract.Gaps) > 0 {
@@ -127,9 +126,6 @@ func (c *collector) run(rule *rules.Rule, check func()) {
 			c.outcome.found = append(c.outcome.found, place(rule, report, c.outcome.home))
 		}
 	})
-	if fault != nil {
-		c.outcome.failed("rule "+rule.ID, fault)
-	}
 }
 
 func (o *outcome) card(contract *facts.Contract) *finding.Token {

@@ -51,11 +51,11 @@ func (s *sheet) anchor(report *rules.Report, rule *rules.Rule, contract *facts.C
 	return site.Frame != nil
 }
 
-func (s *sheet) failAll(fault any) []finding.Result {
+func (s *sheet) failAll(err error) []finding.Result {
 	results := make([]finding.Result, len(s.order))
 	for i, file := range s.order {
 		results[i] = finding.Result{File: file.Path, Status: finding.Failed, Findings: []finding.Finding{}, Diagnostics: []finding.Diagnostic{
-			{File: file.Path, Message: fmt.Sprintf("assay failed on the declarations, which is a bug in assay: %v", fault)},
+			{File: file.Path, Message: err.Error()},
 		}}
 	}
 	return results

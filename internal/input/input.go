@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/chain"
 	"github.com/assay-scan/assay/internal/evm"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/solidity/bundle"
 	"github.com/assay-scan/assay/internal/solidity/project"
@@ -82,8 +83,10 @@ func Prepare(ctx context.Context, inputs []Input, options Options) (*Plan, error
 	}
 	targets := found.targets
 	parallel.Each(len(targets), options.Workers, func(index int) {
-		if targets[index].err == nil && targets[index].address == nil && ctx.Err() == nil {
-			targets[index].read(linker)
+		if t := targets[index]; t.err == nil && t.address == nil && ctx.Err() == nil {
+			if err := fault.Contain(func() { t.read(linker) }); err != nil {
+				t.err = err
+			}
 		}
 	})
 	if err := ctx.Err(); err != nil {

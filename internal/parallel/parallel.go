@@ -8,9 +8,16 @@ import (
 )
 
 // Each calls do for each index below count, on up to workers goroutines, and waits for them all.
+// A panic in any of them is raised on the calling goroutine, where it can be recovered.
 func Each(count, workers int, do func(index int)) {
 	var next atomic.Int64
+	var raised atomic.Pointer[any]
 	work := func() {
+		defer func() {
+			if value := recover(); value != nil {
+				raised.CompareAndSwap(nil, new(value))
+			}
+		}()
 		for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
 			do(index)
 		}
@@ -21,6 +28,9 @@ func Each(count, workers int, do func(index int)) {
 	}
 	work()
 	others.Wait()
+	if value := raised.Load(); value != nil {
+		panic(*value)
+	}
 }
 
 // lookahead is how many results each worker may finish while an earlier one is still awaited.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -57,4 +58,19 @@ func TestOrderedStops(t *testing.T) {
 	if produced.Load() > 1000 {
 		t.Errorf("%d items were produced, most of them after the stop", produced.Load())
 	}
+}
+
+func TestEachRaisesAPanicOnTheCaller(t *testing.T) {
+	defer func() {
+		if got := recover(); got != "broken" {
+			t.Errorf("recovered %v", got)
+		}
+	}()
+	var started sync.WaitGroup
+	started.Add(3)
+	Each(3, 3, func(int) {
+		started.Done()
+		started.Wait() // so that each goroutine has one
+		panic("broken")
+	})
 }

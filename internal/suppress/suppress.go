@@ -14,7 +14,7 @@ import (
 // Apply accepts the findings that the file's comments name, and warns of assay's comments that do nothing.
 // all holds every rule, and ran those that were run. No comment hides an intent: a scammer writes those comments.
 func Apply(result *finding.Result, tree *syntax.File, all, ran []*rules.Rule) {
-	if !strings.Contains(tree.Source.Text, "-disable") {
+	if text := tree.Source.Text; !strings.Contains(text, "assay-disable") && !strings.Contains(text, "slither-disable") {
 		return
 	}
 	directives, warnings := read(tree.Source)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 	"github.com/assay-scan/assay/internal/source"
@@ -91,7 +92,7 @@ func (l *Linker) read(keys []string, workers int) []*Source {
 	sources := make([]*Source, len(keys))
 	parallel.Each(len(keys), workers, func(index int) {
 		if text, err := ReadFile(keys[index]); err == nil {
-			sources[index] = l.Source(l.Disk.Show(keys[index]), keys[index], text, true)
+			_ = fault.Contain(func() { sources[index] = l.Source(l.Disk.Show(keys[index]), keys[index], text, true) })
 		}
 	})
 	return slices.DeleteFunc(sources, func(src *Source) bool { return src == nil })
@@ -131,8 +132,10 @@ func components(all []*Source, indexes map[string]int) []Program {
 	return programs
 }
 
+var parse = syntax.Parse // for tests to break
+
 // Parse parses each source once and links the trees. Both results run parallel to the program:
-// a source that can no longer be read has an error and no file.
+// a source that can no longer be read, or that the parser fails on, has an error and no file.
 func (p Program) Parse(workers int) ([]*File, []error) {
 	files, errs := make([]*File, len(p)), make([]error, len(p))
 	parallel.Each(len(p), workers, func(index int) {
@@ -143,7 +146,9 @@ func (p Program) Parse(workers int) ([]*File, []error) {
 				return
 			}
 		}
-		files[index] = &File{Tree: syntax.Parse(&source.File{Path: src.Path, Text: text}), Reported: src.Reported}
+		errs[index] = fault.Contain(func() {
+			files[index] = &File{Tree: parse(&source.File{Path: src.Path, Text: text}), Reported: src.Reported}
+		})
 	})
 	byKey := make(map[string]*File, len(p))
 	for index, src := range p {

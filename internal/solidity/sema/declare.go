@@ -3,6 +3,7 @@ package sema
 import (
 	"slices"
 
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/solidity/project"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
@@ -25,20 +26,32 @@ func Declare(files []*project.File) []*Unit {
 	}
 	shared.link(units)
 	for _, unit := range units {
-		for _, contract := range unit.Contracts {
-			contract.linearize(0)
-		}
+		unit.contain(func() {
+			for _, contract := range unit.Contracts {
+				contract.linearize(0)
+			}
+		})
 	}
 	// Each step needs the one before it to be done everywhere.
 	for _, step := range []func(*scope, *Members, *syntax.Members){(*scope).typeMembers, (*scope).bindUsings, (*scope).checkValues} {
 		for _, unit := range units {
-			step(&scope{unit: unit}, &unit.Members, &unit.File.Tree.Members)
-			for _, contract := range unit.Contracts {
-				step(&scope{unit: unit, contract: contract}, &contract.Members, &contract.Contract.Members)
-			}
+			unit.contain(func() {
+				step(&scope{unit: unit}, &unit.Members, &unit.File.Tree.Members)
+				for _, contract := range unit.Contracts {
+					step(&scope{unit: unit, contract: contract}, &contract.Members, &contract.Contract.Members)
+				}
+			})
 		}
 	}
 	return units
+}
+
+// contain makes a panic a problem of this file alone.
+func (u *Unit) contain(work func()) {
+	if err := fault.Contain(work); err != nil {
+		u.problem(0, err.Error())
+		u.program.waiting = 0
+	}
 }
 
 func newUnit(file *project.File) *Unit {
