@@ -97,11 +97,11 @@ func (h *htmlFormat) result(result *finding.Result) {
 		h.put(`</ul></section>`)
 	}
 	if len(result.Findings) > 0 {
-		h.scores(result, proved, sources)
+		h.scores(result, sources)
 	}
 	h.put(`<div class="evidence"><div class="findings">`)
 	if len(result.Findings) == 0 { // there is room beside the source
-		h.scores(result, nil, sources)
+		h.scores(result, sources)
 	}
 	if len(proved) > 0 {
 		h.put(`<h3>%s</h3>`, count(len(proved), "finding"))

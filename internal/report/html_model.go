@@ -2,18 +2,17 @@ package report
 
 import (
 	"math"
-	"slices"
 
 	"github.com/assay-scan/assay/internal/finding"
 )
 
 // scores writes the model's panel: each likely label with the functions that weigh most, and the rest folded away.
-func (h *htmlFormat) scores(result *finding.Result, proved []finding.Finding, sources listings) {
+func (h *htmlFormat) scores(result *finding.Result, sources listings) {
 	likely, unlikely := scoresOf(result)
 	if len(result.Scores) == 0 {
 		return
 	}
-	h.put(`<section class="panel model" id="scores-%d" tabindex="-1"><h3>The model's scores <small>%s</small></h3>`, h.results, scoresAre)
+	h.put(`<section class="panel model" id="scores-%d" tabindex="-1"><h3>The model's scores <small>%s</small></h3>`, h.results, scoresAre(likely))
 	summary := "The other " + count(len(unlikely), "score") + ", under 50%"
 	if len(likely) == 0 {
 		summary = "All " + count(len(unlikely), "score") + " under 50%"
@@ -22,7 +21,7 @@ func (h *htmlFormat) scores(result *finding.Result, proved []finding.Finding, so
 		for _, s := range likely {
 			h.meter(s)
 			h.weighed(s, sources)
-			if !slices.ContainsFunc(proved, func(f finding.Finding) bool { return f.Category == s.label }) {
+			if !s.isBacked(result) {
 				h.put(`<p class="aside">No finding of a rule backs this.</p>`)
 			}
 			h.put(`</li>`)

@@ -74,12 +74,12 @@ func (h *htmlFormat) listings(findings []finding.Finding, result *finding.Result
 		for _, w := range s.weighed {
 			if at := w.Location; at.FileText != "" {
 				m := markAt(at, at.Line)
-				m.tone, weighsIn[m] = cmp.Or(m.tone, "model"), append(weighsIn[m], strings.ToLower(categoryName(s.label)))
+				m.tone, weighsIn[m] = cmp.Or(m.tone, "model weighs"), append(weighsIn[m], strings.ToLower(categoryName(s.label)))
 			}
 		}
 	}
 	for m, labels := range weighsIn {
-		emit(&m.notes, `<a class="note model" href="#scores-%d">The model weighs this for: %s</a>`, h.results, strings.Join(labels, ", "))
+		emit(&m.notes, `<a class="note model weighs" href="#scores-%d">Weighs in the model's score for: %s</a>`, h.results, strings.Join(labels, ", "))
 	}
 	return all
 }

@@ -59,7 +59,7 @@ func (m *markdownFormat) scores(result *finding.Result) {
 	if len(likely) == 0 {
 		return
 	}
-	fmt.Fprintf(&m.body, "\n#### The model's scores\n\n%s. Each names the functions that weigh most.\n\n", scoresAre)
+	fmt.Fprintf(&m.body, "\n#### The model's scores\n\n%s.\n\n", scoresAre(likely))
 	for _, s := range likely {
 		fmt.Fprintf(&m.body, "- **%s** %s\n", percent(s.value), prose(strings.TrimSuffix(s.label+": "+s.pointers(result.File), ": ")))
 	}

@@ -56,6 +56,19 @@ func (s score) pointers(input string) string {
 	return strings.Join(names, ", ")
 }
 
+// isBacked reports whether a rule found the same, even if that has since been accepted.
+func (s score) isBacked(result *finding.Result) bool {
+	backs := func(f finding.Finding) bool { return f.Category == s.label && !isSuspicion(f) }
+	return slices.ContainsFunc(result.Findings, backs) || slices.ContainsFunc(result.Accepted, backs)
+}
+
+func scoresAre(likely []score) string {
+	if slices.ContainsFunc(likely, func(s score) bool { return len(s.weighed) > 0 }) {
+		return "Estimates, not proof, each with the functions that weigh most"
+	}
+	return "Estimates, not proof"
+}
+
 func isSuspicion(f finding.Finding) bool { return f.Source == finding.FromModel }
 
 // sortFindings parts what rules proved from what the model suspects, each gravest first.
@@ -71,7 +84,6 @@ func sortFindings(findings []finding.Finding) (proved, suspected []finding.Findi
 }
 
 const (
-	scoresAre     = "Estimates by a neural network, not proof"
 	suspicionsAre = "No rule proved these. They are places to read, and do not fail a build."
 	modelURL      = homePage + "/blob/main/docs/models.md"
 )

@@ -12,6 +12,7 @@ type verdict struct {
 	power, flaw finding.Level // the gravest intent and vulnerability
 	replaceable bool
 	bytecode    bool
+	unbacked    bool // the model holds something likely that no rule found
 }
 
 func (v *verdict) add(result *finding.Result) {
@@ -24,6 +25,8 @@ func (v *verdict) add(result *finding.Result) {
 			v.flaw = max(v.flaw, f.Severity)
 		}
 	}
+	likely, _ := scoresOf(result)
+	v.unbacked = v.unbacked || slices.ContainsFunc(likely, func(s score) bool { return !s.isBacked(result) })
 	v.replaceable = v.replaceable || isReplaceable(result.Deployment)
 	v.bytecode = v.bytecode || len(result.NeedSource) > 0
 }
@@ -52,6 +55,8 @@ func (v *verdict) words(summary *Summary, options Options) (tone, headline, mean
 		return "unsure", "Nothing serious found, without the source", "Only compiled code was read, and some checks cannot be made on that."
 	case len(options.Skipped) > 0:
 		return "unsure", "Nothing serious found by the chosen rules", "The other rules did not run."
+	case v.unbacked:
+		return "clear", "Nothing serious found by the rules", "The model holds something likely that they did not find: see its scores. A scan is not an audit."
 	case summary.Accepted > 0:
 		return "clear", "Nothing serious beyond what was accepted", "A scan is not an audit: it cannot vouch for a contract's logic or its people."
 	default:

@@ -77,7 +77,7 @@ function show(html) {
   download.href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
   download.hidden = !main;
   for (const source of report.querySelectorAll(".sources")) {
-    const first = source.querySelector(".marked:has(.note)");
+    const first = source.querySelector(".marked:has(.note:not(.weighs))") ?? source.querySelector(".marked");
     if (first instanceof HTMLElement) source.scrollTop = first.offsetTop - 100;
   }
   report.querySelector("h1")?.focus();
