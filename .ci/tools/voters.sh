@@ -11,6 +11,7 @@ install_voters() {
     ln -s ../node_modules/.bin/solhint "$prefix/bin/solhint"
     echo "$slither $solhint" >"$prefix/installed"
   fi
+  rm -f "$prefix/bin/solc" "$prefix/bin/solc-select" # these come with Slither, and would download compilers
   export ASSAY_VOTERS="$prefix"
 }
 

@@ -65,7 +65,12 @@ func (l *Labeller) newVoter(tool Tool) (_ voter, err error) {
 		if _, err := os.Stat(l.settings.SemgrepRules); err != nil || !filepath.IsAbs(l.settings.SemgrepRules) {
 			return nil, fmt.Errorf("%s needs its rules for Solidity: name their file or folder with --semgrep-rules", tool)
 		}
-	case Slither, VeriSmart:
+	case Slither:
+		if err := checkOutsideFoundry(os.TempDir()); err != nil {
+			return nil, err
+		}
+		fallthrough
+	case VeriSmart:
 		if r.compilers, err = findCompilers(l.settings.Solc); err != nil {
 			return nil, err
 		} else if r.compilers.fallback == "" && len(r.compilers.releases) == 0 {

@@ -4,6 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 )
 
 var slither = analyser{
@@ -47,10 +50,23 @@ func readSlither(text string) (found report, err error) {
 	return found, nil
 }
 
-// runSlither names the framework, or Slither would seek a project above the folder and run its build.
+// checkOutsideFoundry refuses a folder under a Foundry project, whose settings Slither would take, and no flag stops that.
+func checkOutsideFoundry(folder string) error {
+	folder, err := filepath.Abs(folder)
+	if resolved, linkErr := filepath.EvalSymlinks(folder); linkErr == nil {
+		folder = resolved
+	}
+	for last := ""; err == nil && folder != last; last, folder = folder, filepath.Dir(folder) {
+		config := filepath.Join(folder, "foundry.toml")
+		if _, statErr := os.Stat(config); statErr == nil {
+			return fmt.Errorf("%s would heed %s: set TMPDIR to a folder outside that project", Slither, config)
+		}
+	}
+	return err
+}
+
 func runSlither(ctx context.Context, w *workspace) (string, error) {
-	solc, err := w.compilableSources()
-	if err != nil {
+	if err := w.compilableSources(); err != nil {
 		return "", err
 	}
 	type object = map[string]any
@@ -65,6 +81,5 @@ func runSlither(ctx context.Context, w *workspace) (string, error) {
 	if err := w.write("input.json", string(input)); err != nil {
 		return "", err
 	}
-	return w.execute(ctx, "report.json", "input.json", "--compile-force-framework", "solc-json", "--solc", solc,
-		"--exclude-optimization", "--fail-none", "--json", "report.json")
+	return w.execute(ctx, "report.json", "input.json", "--compile-force-framework", "solc-json", "--exclude-optimization", "--fail-none", "--json", "report.json")
 }

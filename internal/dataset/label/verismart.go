@@ -3,9 +3,7 @@ package label
 import (
 	"context"
 	"errors"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 )
 
@@ -48,15 +46,9 @@ func runVeriSmart(ctx context.Context, w *workspace) (string, error) {
 	if len(w.program.files) > 1 {
 		return "", errors.New("it reads only contracts in one file")
 	}
-	solc, err := w.compilableSources()
-	if err != nil {
+	if err := w.compilableSources(); err != nil {
 		return "", err
 	}
-	// It starts whichever solc is first on the PATH.
-	if err := os.Symlink(solc, filepath.Join(w.dir, "solc")); err != nil {
-		return "", machineError{err}
-	}
-	w.environment = append(w.environment, "PATH="+w.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	file := w.program.files[0]
 	args := []string{"-input", file.name, "-verify_timeout", w.searchSeconds(), "-report", "-outdir", "."}
 	if file.deployed != "" {

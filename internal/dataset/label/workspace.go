@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -46,12 +47,25 @@ func (w *workspace) writeSources() error {
 	return w.program.err
 }
 
-// compilableSources is writeSources for a tool that needs a compiler, whose path it returns.
-func (w *workspace) compilableSources() (solc string, err error) {
+// compilableSources is writeSources for a tool that needs a compiler. The right one is put first on the PATH:
+// Slither, given standard JSON, starts that whatever its --solc says.
+func (w *workspace) compilableSources() error {
 	if err := w.writeSources(); err != nil {
-		return "", err
+		return err
 	}
-	return w.compilers.choose(w.contract.Compiler.Version, &w.program)
+	solc, err := w.compilers.choose(w.contract.Compiler.Version, &w.program)
+	if err != nil {
+		return err
+	}
+	link := filepath.Join(w.dir, "solc")
+	if runtime.GOOS == "windows" {
+		link += ".exe"
+	}
+	if err := os.Symlink(solc, link); err != nil {
+		return machineError{err}
+	}
+	w.environment = append(w.environment, "PATH="+w.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return nil
 }
 
 // searchSeconds is the budget for a tool that searches until it is told to stop. The rest is for starting and reporting.
