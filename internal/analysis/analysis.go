@@ -51,7 +51,7 @@ func run(files []*project.File, selected []*rules.Rule, workers int, deployment 
 		return sheet.failAll(err)
 	}
 	reported := slices.DeleteFunc(units, func(unit *sema.Unit) bool { return !unit.File.Reported })
-	subjects := subjectsOf(reported, deployment)
+	subjects, refusals := withinLimits(subjectsOf(reported, deployment))
 	outcomes := make([]outcome, len(reported)+len(subjects))
 	parallel.Each(len(outcomes), workers, func(i int) {
 		if out := &outcomes[i]; i < len(reported) {
@@ -67,7 +67,7 @@ func run(files []*project.File, selected []*rules.Rule, workers int, deployment 
 			})
 		}
 	})
-	return sheet.results(reported, outcomes)
+	return sheet.results(reported, append(outcomes, refusals...))
 }
 
 func (s subject) facts() *facts.Contract {

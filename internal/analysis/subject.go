@@ -1,8 +1,10 @@
 package analysis
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/solidity/sema"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
@@ -48,6 +50,38 @@ func subjectsOf(units []*sema.Unit, deployment *Deployment) (subjects []subject)
 		}
 	}
 	return subjects
+}
+
+// The limits of one file. Each heir is judged with all that it inherits, so the work can be the square of the text.
+const (
+	mostSubjects = 10_000
+	mostMembers  = 500_000
+)
+
+// withinLimits drops the subjects past a file's limits, and returns an outcome that says so for each such file.
+func withinLimits(subjects []subject) (kept []subject, refusals []outcome) {
+	var unit *sema.Unit
+	var count, members int
+	for _, s := range subjects {
+		if s.unit != unit {
+			unit, count, members = s.unit, 0, 0
+		}
+		if count > mostSubjects || members > mostMembers {
+			continue
+		}
+		if count++; s.contract != nil {
+			for _, base := range s.contract.Linearization {
+				members += len(base.Functions) + len(base.Variables)
+			}
+		}
+		if count <= mostSubjects && members <= mostMembers {
+			kept = append(kept, s)
+			continue
+		}
+		refusals = append(refusals, outcome{home: unit.Source, diagnostics: []finding.Diagnostic{{File: unit.Source.Path, Message: fmt.Sprintf(
+			"more than %d contracts, or %d members counted in each heir: %s and all after it are left out", mostSubjects, mostMembers, s.name())}}})
+	}
+	return kept, refusals
 }
 
 // find returns the last contract that can be the deployed one, or nil.

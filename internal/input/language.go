@@ -10,11 +10,13 @@ import (
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
 
-// CheckSolidity says why a parsed text is not Solidity at all. Solidity with errors passes, to be reported
+// CheckSolidity says why a parsed text cannot be taken for Solidity. Solidity with errors passes, to be reported
 // as partial. So does an empty file in a folder, but not one that was named, as when a pipe's source failed.
 func CheckSolidity(tree *syntax.File, named bool) error {
 	name, text := tree.Source.Path, tree.Source.Text
 	switch {
+	case tree.Overlong:
+		return syntax.ErrOverlong
 	case named && strings.TrimSpace(text) == "":
 		return errors.New("nothing to scan: it is empty")
 	case strings.EqualFold(path.Ext(name), ".vy") || declaresVyper(text):

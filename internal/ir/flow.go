@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // State is a point on the way through an entry point: where control is, and what variables hold.
 type State struct {
@@ -24,7 +27,11 @@ type Flow struct {
 	cellNumber map[*Value]int
 	halted     []*State
 	calls      int32
+	copied     int
 }
+
+// mostCopied bounds the variables that all the branches of an entry point copy, which grows as the square of its length.
+const mostCopied = 50_000_000
 
 // flowBuffers are reused from one entry point to the next.
 type flowBuffers struct {
@@ -115,6 +122,9 @@ func (f *Flow) Split(cond *Value) (yes, no *State) {
 		return f.Leave(), nil
 	case cond == f.False:
 		return nil, f.Leave()
+	}
+	if f.copied += len(f.Locals) + len(f.cells); f.copied > mostCopied {
+		panic(fmt.Errorf("%w: the branches of %s, times its variables, are more than %d million", ErrTooMuchWork, f.Entry.Name, mostCopied/1_000_000))
 	}
 	test := f.Record(Branch, cond)
 	yes, no = f.Leave(), f.newState()

@@ -141,3 +141,11 @@ func (f *Flow) Result(invoke *Op, bits int) *Value {
 func (f *Flow) Balance(account *Value) *Value {
 	return f.intern(node{op: Balance, bits: 128, aux: f.calls, x: account})
 }
+
+// Peek returns what a place holds now, without recording a read. Compiled code loads a whole slot to read or write one part of it.
+func (f *Flow) Peek(place *Value) *Value {
+	if place.Op == Select {
+		return f.Select(place.X, f.Peek(place.Y), f.Peek(place.Z))
+	}
+	return f.content(place)
+}

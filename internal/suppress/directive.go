@@ -1,6 +1,7 @@
 package suppress
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"unicode"
@@ -19,6 +20,9 @@ type directive struct {
 }
 
 func (d *directive) covers(line int) bool { return d.first <= line && line <= d.last }
+
+// mostDirectives bounds the work of matching each with each finding.
+const mostDirectives = 5000
 
 type reader struct {
 	file       *source.File
@@ -77,6 +81,8 @@ func (r *reader) comment(text string, line int) {
 		warn("use assay-disable-next-line, assay-disable-start or assay-disable-end")
 	case len(names) == 0:
 		warn("it names no rule")
+	case len(r.directives)+len(names) > mostDirectives:
+		warn(fmt.Sprintf("a file's comments may name at most %d rules", mostDirectives))
 	default:
 		for _, name := range names {
 			d := &directive{name: fold(name), line: line, first: line, slither: slither, isRange: verb == "-start"}

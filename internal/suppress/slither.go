@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
@@ -84,10 +85,9 @@ func slitherLines(f *finding.Finding, tree *syntax.File) (e evidence) {
 				e.contracts, functions = append(e.contracts, lineOf(contract.Start)), contract.Functions
 			}
 		}
-		for _, function := range functions {
-			if first := lineOf(function.Start); first <= place.Line && place.Line <= lineOf(function.End) {
-				e.lines = append(e.lines, first)
-			}
+		after := sort.Search(len(functions), func(i int) bool { return lineOf(functions[i].Start) > place.Line })
+		if after > 0 && place.Line <= lineOf(functions[after-1].End) {
+			e.lines = append(e.lines, lineOf(functions[after-1].Start))
 		}
 	}
 	for _, place := range f.Related {

@@ -16,6 +16,7 @@ const (
 	contractBudget = 4_000_000
 	leanBudget     = 5_000 // for each entry point that is left once the contract's budget is spent
 	deepestCall    = 64
+	mostModifiers  = 64
 )
 
 // frame is one expansion of a function or a modifier.
@@ -184,6 +185,12 @@ func (l *lowerer) isOnlyAValue(function *sema.Function) bool {
 
 // runFrom runs a function's modifiers from number next on, with its body inside them.
 func (l *lowerer) runFrom(f *frame, next int) {
+	if len(f.function.Modifiers) > mostModifiers {
+		l.at(f.function.Name.Span)
+		l.gap(fmt.Sprintf("%s has more than %d modifiers, which are left out", f.function.Name.Text, mostModifiers))
+		l.Record(ir.Opaque, l.List())
+		next = len(f.function.Modifiers)
+	}
 	for ; next < len(f.function.Modifiers); next++ {
 		invocation := f.function.Modifiers[next]
 		l.at(invocation.Span)
@@ -210,6 +217,8 @@ func (l *lowerer) runModifier(f *frame, number int, modifier *sema.Function) boo
 		return l.canExpand(modifier, args)
 	}
 	modifier.Resolve()
+	l.work-- // it may have no expression, and still run what it wraps twice
+	l.spent++
 	inner := l.push(modifier.Unit, modifier.Contract, modifier)
 	inner.wrapped, inner.next = f, number+1
 	l.bind(args)

@@ -28,9 +28,10 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // lex appends the tokens of text to into, ending with EOF. It passes over flaws, which are
 // characters that the language lacks and comments that are never closed, and returns the first few.
+// It stops past MaxTokens.
 func lex(text string, into []lexeme) (lexemes []lexeme, flaws []source.Span) {
 	comments := comments{text: text}
-	for at := 0; at < len(text); {
+	for at := 0; at < len(text) && len(into) <= MaxTokens; {
 		c := text[at]
 		if c <= ' ' {
 			at++

@@ -13,7 +13,9 @@ import (
 
 const (
 	// MaxDepth bounds nesting, so that no later pass can exhaust its stack. solc stops at 1,200.
-	MaxDepth  = 2000
+	MaxDepth = 2000
+	// MaxTokens bounds a file, as its tree takes some hundred bytes a token. It allows about 500,000 lines.
+	MaxTokens = 5_000_000
 	maxErrors = 100
 	// maxLookahead bounds, in tokens, the search for what tells two productions apart.
 	maxLookahead = 512
@@ -61,6 +63,9 @@ func (l *lists[T]) close(mark int) []T {
 	return list
 }
 
+// ErrOverlong refuses a file past MaxTokens.
+var ErrOverlong = fmt.Errorf("longer than the limit of %d million tokens", MaxTokens/1_000_000)
+
 var lexemePool = sync.Pool{New: func() any { return new([]lexeme) }}
 
 // Parse reads a file. It always returns a tree; what it could not read is in the tree's Errors.
@@ -69,6 +74,10 @@ func Parse(src *source.File) *File {
 	defer lexemePool.Put(buffer)
 	var flaws []source.Span
 	*buffer, flaws = lex(src.Text, (*buffer)[:0])
+	if len(*buffer) > MaxTokens {
+		*buffer = nil
+		return &File{Source: src, Newest: Unbounded, Overlong: true, Errors: []Error{{Message: ErrOverlong.Error()}}}
+	}
 
 	read := func(version Version) *parser {
 		p := &parser{file: &File{Source: src, Version: version, Newest: Unbounded}, text: src.Text, lexemes: *buffer, flaws: flaws}

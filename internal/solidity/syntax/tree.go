@@ -16,6 +16,8 @@ type File struct {
 	Contracts []*Contract
 	Members   // free functions, constants and types
 	Errors    []Error
+	// Overlong says that the file is past MaxTokens, and so was not read at all.
+	Overlong bool
 	// DirectionMarks are the offsets of Unicode marks that reorder text on screen.
 	DirectionMarks []int32
 	// ExprCount and VariableCount bound the IDs, so that later passes can keep side tables.
