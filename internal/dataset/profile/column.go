@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay-scan/assay/internal/dataset/row"
 )
@@ -76,19 +77,7 @@ func (c *column) Deviation() float64 { return math.Sqrt(c.squares / float64(max(
 
 // settle ends the first pass.
 func (c *column) settle() {
-	const listed = 4
-	names := make(map[string]int, len(c.counts))
-	for value, count := range c.counts {
-		names[value.String()] += count
-	}
-	c.Distinct, c.Top = len(c.counts), commonest(names, c.Count, listed)
-	for index := range c.Top {
-		if top := &c.Top[index]; c.Type == row.Bool {
-			top.Name = strings.NewReplacer("0", "no", "1", "yes").Replace(top.Name)
-		} else if value, err := c.Type.Parse(top.Name); c.IsNumber() && err == nil {
-			top.Name = number(value.Float())
-		}
-	}
+	c.Distinct, c.Top = len(c.counts), c.commonest()
 	if len(c.sample) > 0 {
 		slices.Sort(c.sample)
 		for index := range c.Quartiles {
@@ -99,6 +88,36 @@ func (c *column) settle() {
 		c.Histogram = newHistogram(c)
 	}
 	c.sample, c.counts = nil, nil
+}
+
+func (c *column) commonest() []bar {
+	const listed = 4
+	if c.Type == row.Bool { // in one order, so that a colour means the same in every row
+		yes := c.counts[row.BoolValue(true)]
+		return []bar{{Name: "yes", Count: yes, Of: c.Count}, {Name: "no", Count: c.Count - yes, Of: c.Count, Rest: true}}
+	}
+	names := make(map[string]int, len(c.counts))
+	for value, count := range c.counts {
+		names[value.String()] += count
+	}
+	return commonest(names, c.Count, listed)
+}
+
+// Mode writes the commonest value of a number, or a dash if none repeats.
+func (c *column) Mode() string {
+	value, err := c.Type.Parse(c.Top[0].Name)
+	if err != nil || c.Top[0].Count == 1 {
+		return "–"
+	}
+	return c.Show(value.Float())
+}
+
+// Show writes one of the column's values.
+func (c *column) Show(x float64) string {
+	if c.Name == "timeStamp" {
+		return time.Unix(int64(x), 0).UTC().Format(time.DateOnly)
+	}
+	return number(x)
 }
 
 // Outliers counts the values past Tukey's fences.

@@ -25,11 +25,11 @@ func whole(n int) string {
 	return digits
 }
 
-// number keeps three significant digits, or all those before the point.
+// number keeps three significant digits, or below a million all those before the point.
 func number(x float64) string {
 	switch size := math.Abs(x); {
-	case size >= 1e10:
-		return strconv.FormatFloat(x, 'e', 2, 64)
+	case size >= 1e6 || size < 1e-3 && size > 0:
+		return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(x, 'e', 2, 64))
 	case size >= 100 || size == 0:
 		return whole(int(math.Round(x)))
 	}
