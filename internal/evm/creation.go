@@ -12,7 +12,7 @@ func Runtime(code []byte) (runtime []byte, wasCreation bool) {
 
 // returnedPart returns the first part of code that is copied and then returned, and that control cannot run into.
 func returnedPart(code []byte) []byte {
-	const reach = 3 // blocks; a library's constructor checks the copy before it returns it
+	const reach = 4 // blocks; a library's constructor checks the copy before it returns it
 	p := probe{code: code}
 	var part []byte
 	blocksLeft := 0

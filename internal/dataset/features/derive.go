@@ -72,7 +72,7 @@ func entriesOf(contract *sema.Contract) []abiEntry {
 		entries = append(entries, abiEntry{Type: "function", Name: v.Name.Text, Constant: true,
 			Inputs: parameters(v.Getter().Parts), Outputs: parameters(v.Getter().Results)})
 	}
-	if contract.Constructor() != nil {
+	if contract.Constructor() != nil && contract.Kind != syntax.AbstractContract {
 		entries = append(entries, abiEntry{Type: "constructor"})
 	}
 	events := map[string]bool{}

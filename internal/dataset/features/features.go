@@ -11,6 +11,8 @@ import (
 	"github.com/assay-scan/assay/internal/dataset/row"
 )
 
+//go:generate go test -run TestTheCataloguePageIsFresh -update
+
 // Stage is the table that a feature belongs to.
 type Stage string
 
@@ -91,7 +93,7 @@ func count[Part any](name, definition string, value func(*Part) int) from[Part] 
 	return from[Part]{name, row.Int, definition, func(p *Part) row.Value { return row.IntValue(value(p)) }}
 }
 
-func flag[Part any](name, definition string, value func(*Part) bool) from[Part] {
+func truth[Part any](name, definition string, value func(*Part) bool) from[Part] {
 	return from[Part]{name, row.Bool, definition, func(p *Part) row.Value { return row.BoolValue(value(p)) }}
 }
 

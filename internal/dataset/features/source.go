@@ -42,7 +42,8 @@ func sourceFeatures() []Feature {
 		count("nSLOC", "Those of nLines that hold code.", func(m *m) int { return m.codeLines }),
 		count("Comment Lines", "Lines that hold any part of a comment.", func(m *m) int { return m.commentLines }),
 		count("Complex. Score", "A weighted count. 1: a contract, state variable, if, while, ternary, modifier use or call. "+
-			"2: a base, public or external function, assembly block, and an if, for, case or call in assembly. 3: a payable function. 5: a for. 10: a new.",
+			"2: a base, a function marked public or external, an assembly block, and an if, for, case or call in assembly. 3: a payable function. 5: a for. 10: a new. "+
+			"A state variable's initial value counts twice.",
 			func(m *m) int { return m.complexity }),
 		contracts("Contracts", "Contracts that are not marked abstract.", syntax.PlainContract),
 		contracts("Libraries", "Libraries.", syntax.Library),
@@ -60,17 +61,17 @@ func sourceFeatures() []Feature {
 		category("Experimental Features", "What pragma experimental turns on, sorted and joined by semicolons, or none.", func(m *m) string {
 			return cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(m.experimental))), ";"), "none")
 		}),
-		flag("Can Receive Funds", "Whether any function is payable.", func(m *m) bool { return m.mutabilities[syntax.Payable] > 0 }),
-		flag("Uses Assembly", "Whether there is inline assembly.", func(m *m) bool { return m.assembly }),
-		flag("Has Destroyable Contracts", "Whether selfdestruct or suicide is called. Here and below, assembly counts too.", func(m *m) bool { return m.destroys }),
-		flag("Transfers ETH", "Whether a call is given a value, or transfer or send is called on something with one argument.", func(m *m) bool { return m.sendsEther }),
-		flag("Low-Level Calls", "Whether call, delegatecall, staticcall or callcode is used.", func(m *m) bool { return m.lowLevel }),
-		flag("DelegateCall", "Whether delegatecall is used.", func(m *m) bool { return m.delegates }),
-		flag("Uses Hash Functions", "Whether keccak256, sha3, sha256 or ripemd160 is called.", func(m *m) bool { return m.hashes }),
-		flag("ECRecover", "Whether ecrecover is called.", func(m *m) bool { return m.recovers }),
-		flag("New/Create/Create2", "Whether a contract is made by new, create or create2.", func(m *m) bool { return m.creates }),
-		flag("TryCatch", "Whether there is a try statement.", func(m *m) bool { return m.tries }),
-		flag("Unchecked", "Whether there is an unchecked block.", func(m *m) bool { return m.unchecked }),
+		truth("Can Receive Funds", "Whether any function is payable.", func(m *m) bool { return m.mutabilities[syntax.Payable] > 0 }),
+		truth("Uses Assembly", "Whether there is inline assembly.", func(m *m) bool { return m.assembly }),
+		truth("Has Destroyable Contracts", "Whether selfdestruct or suicide is called. Here and below, assembly counts too.", func(m *m) bool { return m.destroys }),
+		truth("Transfers ETH", "Whether a call is given a value, or transfer or send is called on something with one argument.", func(m *m) bool { return m.sendsEther }),
+		truth("Low-Level Calls", "Whether call, delegatecall, staticcall or callcode is used.", func(m *m) bool { return m.lowLevel }),
+		truth("DelegateCall", "Whether delegatecall is used.", func(m *m) bool { return m.delegates }),
+		truth("Uses Hash Functions", "Whether keccak256, sha3, sha256 or ripemd160 is called.", func(m *m) bool { return m.hashes }),
+		truth("ECRecover", "Whether ecrecover is called.", func(m *m) bool { return m.recovers }),
+		truth("New/Create/Create2", "Whether a contract is made by new, create or create2.", func(m *m) bool { return m.creates }),
+		truth("TryCatch", "Whether there is a try statement.", func(m *m) bool { return m.tries }),
+		truth("Unchecked", "Whether there is an unchecked block.", func(m *m) bool { return m.unchecked }),
 	})
 }
 

@@ -34,7 +34,7 @@ func (s *subject) countRuntime() *opcodeCounts {
 		return nil
 	}
 	counts := &opcodeCounts{size: len(code)}
-	counts.sweep(code)
+	counts.sweep(code, true)
 	return counts
 }
 
@@ -46,16 +46,17 @@ func (s *subject) countCreation() *opcodeCounts {
 	}
 	counts := &opcodeCounts{size: len(code)}
 	if runtime, found := evm.Runtime(code); found {
-		counts.sweep(code[:cap(code)-cap(runtime)]) // runtime is a slice of code
-		code = runtime
+		counts.sweep(code[:cap(code)-cap(runtime)], true) // runtime is a slice of code
+		counts.sweep(runtime, true)
+	} else {
+		counts.sweep(code, false) // what would look like data holds the code that is deployed
 	}
-	counts.sweep(code)
 	return counts
 }
 
-// sweep adds the instructions of code, up to its data. solc puts an INVALID, or before 0.5 a STOP, between the two:
+// sweep adds the instructions of code. Between those and any data, solc puts an INVALID, or before 0.5 a STOP:
 // one that control cannot run into, and that lies past every place that a jump could name.
-func (c *opcodeCounts) sweep(code []byte) {
+func (c *opcodeCounts) sweep(code []byte, stopAtData bool) {
 	code, _ = evm.SplitMetadata(code)
 	furthestTarget, canRunInto := 0, true
 	for instruction := range evm.Disassemble(code) {
@@ -65,7 +66,7 @@ func (c *opcodeCounts) sweep(code []byte) {
 		}
 		c.counts[op]++
 		c.sequence = append(c.sequence, byte(op))
-		if (op == evm.INVALID || op == evm.STOP) && !canRunInto && instruction.PC > furthestTarget {
+		if stopAtData && (op == evm.INVALID || op == evm.STOP) && !canRunInto && instruction.PC > furthestTarget {
 			return
 		}
 		canRunInto = !op.Halts() && op != evm.JUMP

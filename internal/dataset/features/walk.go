@@ -49,6 +49,7 @@ func (w *walker) members(members syntax.Members, inContract bool) {
 	for _, variable := range members.Variables {
 		variable.Value.Walk(w.expression)
 		if inContract {
+			variable.Value.Walk(w.expression) // the score is defined by a tree that holds this value twice
 			w.variables++
 			w.publicVariables += oneIf(variable.Visibility == syntax.Public)
 			w.complexity += weightPlain
@@ -69,7 +70,7 @@ func (w *walker) declaration(function *syntax.Function, inContract bool) {
 	}
 	w.visibilities[visibility]++
 	w.mutabilities[function.Mutability]++
-	w.complexity += weightPublic*oneIf(visibility == syntax.Public || visibility == syntax.External) +
+	w.complexity += weightPublic*oneIf(function.Visibility == syntax.Public || function.Visibility == syntax.External) +
 		weightPayable*oneIf(function.Mutability == syntax.Payable) + weightPlain*len(function.Modifiers)
 	w.arguments(function.Modifiers)
 	w.header(function)
