@@ -66,7 +66,10 @@ func renamed(tree *syntax.File, random *rand.Rand) string {
 
 // privateNames leaves out a name that has any other use in the file, as a member, in assembly, or in public.
 func privateNames(tree *syntax.File) map[string]bool {
-	private, kept := map[string]bool{}, map[string]bool{"_": true, "now": true, "msg": true, "tx": true, "block": true, "this": true}
+	private, kept := map[string]bool{}, map[string]bool{}
+	for word := range strings.FieldsSeq("_ now msg tx block this abi from error assert require revert ecrecover selfdestruct blockhash") {
+		kept[word] = true // the language's own, which code may declare too
+	}
 	declare := func(name syntax.Name, isPrivate bool) {
 		private[name.Text], kept[name.Text] = true, kept[name.Text] || !isPrivate
 	}
@@ -100,7 +103,7 @@ func privateNames(tree *syntax.File) map[string]bool {
 		}
 		for _, function := range contract.Functions {
 			hidden := function.Visibility == syntax.Internal || function.Visibility == syntax.Private
-			declare(function.Name, function.Kind == syntax.Modifier || function.Kind == syntax.PlainFunction && hidden && !isBuiltin(function.Name.Text))
+			declare(function.Name, function.Kind == syntax.Modifier || function.Kind == syntax.PlainFunction && hidden)
 			locals(slices.Concat(function.Params, function.Results))
 			for _, modifier := range function.Modifiers {
 				for _, arg := range modifier.Args {
@@ -115,10 +118,6 @@ func privateNames(tree *syntax.File) map[string]bool {
 	}
 	maps.DeleteFunc(private, func(name string, _ bool) bool { return kept[name] })
 	return private
-}
-
-func isBuiltin(name string) bool {
-	return slices.Contains([]string{"assert", "require", "revert", "ecrecover", "selfdestruct", "blockhash"}, name)
 }
 
 // reordered shuffles the functions of each contract. Variables stay, as their order is their layout.

@@ -24,8 +24,14 @@ func ParseList(text string) []Listed {
 	var entries []Listed
 	var header []string
 	sound := false
-	for number, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		cells := splitRow(uncomment(line))
+	inUse := separators
+	for number, line := range joinQuoted(strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")) {
+		line = uncomment(line)
+		cells := splitRow(line, separators)
+		// Under a header, the other separators may stand in a name.
+		if narrow := splitRow(line, inUse); slices.ContainsFunc(narrow, holdsTarget) && len(narrow) == len(header) {
+			cells = narrow
+		}
 		switch {
 		case strings.Join(cells, "") == "":
 		case slices.ContainsFunc(cells, holdsTarget):
@@ -35,7 +41,9 @@ func ParseList(text string) []Listed {
 			}
 			sound = sound || slices.ContainsFunc(cells, func(cell string) bool { return len(cell) == len(Address{}.String()) })
 		case entries == nil:
-			header = cells
+			if header, inUse = cells, separators; len(header) > 1 && strings.ContainsAny(line, separators) {
+				inUse = string(line[strings.IndexAny(line, separators)])
+			}
 		default:
 			entries = append(entries, Listed{Line: number + 1, Err: errors.New("this line has no address")})
 		}
@@ -44,6 +52,30 @@ func ParseList(text string) []Listed {
 		return nil
 	}
 	return entries
+}
+
+// joinQuoted moves the rest of a cell with line breaks up to its first line, and leaves the others empty.
+// A quote that does not open a cell, or is not closed soon, joins nothing.
+func joinQuoted(lines []string) []string {
+	const mostLines = 50
+	isOdd := func(line string) bool { return strings.Count(line, `"`)%2 == 1 }
+	for first, line := range lines {
+		opening := strings.LastIndexByte(strings.ReplaceAll(line, `""`, "  "), '"')
+		if !isOdd(line) || opening > 0 && !strings.Contains(separators, line[opening-1:opening]) {
+			continue
+		}
+		rest := lines[first+1 : min(first+mostLines, len(lines))]
+		if last := slices.IndexFunc(rest, isOdd); last >= 0 && closesCell(rest[last]) {
+			lines[first] = strings.Join(lines[first:first+last+2], " ")
+			clear(rest[:last+1])
+		}
+	}
+	return lines
+}
+
+func closesCell(line string) bool {
+	_, after, _ := strings.Cut(strings.ReplaceAll(line, `""`, ""), `"`)
+	return after == "" || strings.Contains(separators, after[:1])
 }
 
 // uncomment strips a comment that stands alone or after a bare address. In a table, # is part of a name.
@@ -67,7 +99,7 @@ func holdsTarget(cell string) bool {
 }
 
 // splitRow keeps the empty cells of a table, so that its columns stay under their headings.
-func splitRow(line string) []string {
+func splitRow(line, separators string) []string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
 	if !strings.ContainsFunc(line, isSeparator) {
 		isSeparator, line = unicode.IsSpace, strings.Join(strings.Fields(line), " ")

@@ -52,6 +52,8 @@ func TestParseList(t *testing.T) {
 		{"address\tsymbol\n$A\tETH", "$A"},
 		{"address,network\n$A,Base Sepolia\n$B,moon", "base-sepolia:$A 3!unknown"},
 		{"name,address,chain\nApe #1,$A,bsc", "bsc:$A"},
+		{"name,address,chain\n\"Ape\n\"\"two\"\"\",$A,bsc\nR&amp;D\tx,$B,base", "bsc:$A base:$B"},
+		{"address,name\n$A,\"Ape\n$B,\"Bee", "$A $B"},
 		{"56,$A", `1!"56"`},
 		{"$A\nsee above\n" + second[:40], "$A 2!this 3!not"},
 		{"0x5AAeb" + first[7:], "1!bad"},
