@@ -66,7 +66,7 @@ func (s *Scanner) judgeCode(ctx context.Context, at chain.Target, bytecode []byt
 		source, err := s.chains.Source(ctx, at, bytecode)
 		if err == nil {
 			code.Contract, code.VerifiedBy = source.Contract, source.VerifiedBy
-			result, err := s.scanBundle(at.String(), source.Bundle, storage, 1)
+			result, err := s.scanBundle(ctx, at.String(), source.Bundle, storage, 1)
 			return result, code, err
 		}
 		none, unverified := errors.AsType[*chain.NoSourceError](err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/chain"
 	"github.com/assay-scan/assay/internal/input"
+	"github.com/assay-scan/assay/internal/model"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
 
@@ -76,7 +77,7 @@ const (
 	Scripts      = project.Script
 )
 
-// Options configures a Scanner. The zero value runs every rule over a project's own code.
+// Options configures a Scanner. The zero value runs every rule and the built-in model over a project's own code.
 type Options struct {
 	// Rules and ExcludeRules hold rule IDs, categories or kinds. With no Rules, all are run.
 	Rules, ExcludeRules []string
@@ -95,6 +96,14 @@ type Options struct {
 	// IgnoreComments reports the findings that suppression comments would accept. They count only in
 	// Solidity from [Path] and [Stream]: never in [Content], in JSON or at an address.
 	IgnoreComments bool
+	// Model is the folder of a model that "assay train" made, or its name on the Hugging Face hub.
+	// The default is the built-in one. NoModel leaves the scan to the rules.
+	Model   string
+	NoModel bool
+	// Downloading, if set, is told how each download of a model advances.
+	Downloading func(file string, done, total int64)
+	// CacheDir, if set, is where the model's scores are kept for code that is scanned again.
+	CacheDir string
 }
 
 // Scanner scans inputs with fixed options. It is safe for concurrent use.
@@ -104,6 +113,7 @@ type Scanner struct {
 	chains   *chain.Client
 	bytecode bool
 	comments bool
+	scorer   *model.Scorer // nil without a model
 }
 
 // New checks the options and returns a Scanner.
@@ -128,6 +138,9 @@ func New(options Options) (*Scanner, error) {
 			return nil, err
 		}
 		s.input.Remappings = append(s.input.Remappings, remapping)
+	}
+	if err := s.openModel(options); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

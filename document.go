@@ -2,6 +2,7 @@ package assay
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -16,7 +17,7 @@ import (
 )
 
 // scanDocument scans a text that may not reach the disk.
-func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Result {
+func (s *Scanner) scanDocument(ctx context.Context, entry input.Entry, text string, workers int) Result {
 	if contracts, isBytecode, err := input.Bytecode(entry.Name, text); err != nil {
 		return failed(entry.Name, err)
 	} else if isBytecode {
@@ -24,13 +25,13 @@ func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Resu
 	}
 	if !bundle.LooksLikeJSON(text) {
 		program := project.InMemory(map[string]string{entry.Name: text}, nil)
-		return s.scanProgram(program, []input.Entry{entry}, workers)[0]
+		return s.scanProgram(ctx, program, []input.Entry{entry}, workers)[0]
 	}
 	sources, err := bundle.Decode(text)
 	if err != nil {
 		return failed(entry.Name, err)
 	}
-	result, err := s.scanBundle(entry.Name, sources, nil, workers)
+	result, err := s.scanBundle(ctx, entry.Name, sources, nil, workers)
 	if err != nil {
 		return failed(entry.Name, err)
 	}
@@ -43,7 +44,7 @@ func (s *Scanner) scanDocument(entry input.Entry, text string, workers int) Resu
 
 // scanBundle returns one result for all the sources, whose locations carry their own names.
 // storage reads the contract where it is deployed, and may be nil.
-func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, storage storageReader, workers int) (Result, error) {
+func (s *Scanner) scanBundle(ctx context.Context, name string, sources *bundle.Bundle, storage storageReader, workers int) (Result, error) {
 	program := project.InMemory(sources.Sources, sources.Remappings)
 	for _, src := range program {
 		src.Path, src.Reported = confine(src.Path), true
@@ -61,7 +62,7 @@ func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, storage storag
 		if err := s.chooseReported(files); err != nil {
 			return Result{}, err
 		}
-		return merge(name, analysis.Run(files, s.rules, workers)), nil
+		return s.scoreWhole(ctx, files, "", merge(name, analysis.Run(files, s.rules, workers))), nil
 	}
 	// All the code of a deployed contract is its own: a path such as @openzeppelin/… proves nothing here.
 	deployment := analysis.Deployment{Name: sources.Contract, Path: confine(sources.ContractFile), Storage: storage}
@@ -70,7 +71,7 @@ func (s *Scanner) scanBundle(name string, sources *bundle.Bundle, storage storag
 		markPartial(&result, Diagnostic{File: name, Message: fmt.Sprintf(
 			"the sources lack the deployed contract %q, so all those that they have were judged", sources.Contract)})
 	}
-	return result, nil
+	return s.scoreWhole(ctx, files, sources.Contract, result), nil
 }
 
 // chooseReported leaves out the dependencies and tests of a compiler's input, unless it has nothing else.
@@ -121,6 +122,8 @@ func merge(name string, results []Result) Result {
 				merged.Diagnostics = append(merged.Diagnostics, diagnostic)
 			}
 		}
+		merged.Warnings = append(merged.Warnings, result.Warnings...)
+		mergeScores(&merged, result)
 		merged.Tokens = append(merged.Tokens, result.Tokens...)
 		if result.NeedSource != nil {
 			merged.NeedSource = result.NeedSource

@@ -3,17 +3,18 @@ package assay
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/assay-scan/assay/internal/model"
+	"github.com/assay-scan/assay/internal/model/passage"
 	"github.com/assay-scan/assay/internal/nn"
 	"github.com/assay-scan/assay/internal/nn/bert"
 	"github.com/assay-scan/assay/internal/nn/kernel"
 )
 
-// EmbedOptions configures an Embedder. Only Model is needed.
+// EmbedOptions configures an Embedder.
 type EmbedOptions struct {
 	// Model is a folder, or a name on the Hugging Face hub such as "owner/model" or "owner/model@revision".
+	// The default is the built-in one.
 	Model string
 	// Pool makes one vector of a function's tokens: "mean" (the default), "cls" or "max".
 	Pool string
@@ -26,7 +27,10 @@ type EmbedOptions struct {
 }
 
 // Embedder turns functions into vectors. It remembers those that it has met, and is safe for concurrent use.
-type Embedder struct{ encoder *bert.Embedder }
+type Embedder struct {
+	encoder *bert.Embedder
+	view    passage.View // that of its training, if assay trained it
+}
 
 // Function is a function, a constructor, a modifier or an event, with its vector.
 // Its JSON is a line of "assay embed".
@@ -42,9 +46,6 @@ type Embedded struct {
 
 // NewEmbedder loads a BERT, DistilBERT or RoBERTa model, downloading it if need be.
 func NewEmbedder(ctx context.Context, options EmbedOptions) (*Embedder, error) {
-	if options.Model == "" {
-		return nil, errors.New("name a model: a folder, or one on the Hugging Face hub such as sentence-transformers/all-MiniLM-L6-v2")
-	}
 	pooling, err := nn.ParsePooling(cmp.Or(options.Pool, "mean"))
 	if err != nil {
 		return nil, err
@@ -53,11 +54,15 @@ func NewEmbedder(ctx context.Context, options EmbedOptions) (*Embedder, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoder, err := model.LoadEncoder(ctx, options.Model, options.Downloading)
+	source, err := model.Find(ctx, options.Model, options.Downloading)
 	if err != nil {
 		return nil, err
 	}
-	return &Embedder{bert.NewEmbedder(encoder, pooling, format, max(options.Workers, 0))}, nil
+	loaded, err := source.Load()
+	if err != nil {
+		return nil, err
+	}
+	return &Embedder{bert.NewEmbedder(loaded.Encoder, pooling, format, max(options.Workers, 0)), loaded.View}, nil
 }
 
 // Embed returns the functions of each file that [Scanner.Scan] would report by default. The only error is ctx's.
@@ -84,7 +89,7 @@ const textPerWorker = 32 << 10
 // Embed hands the functions of each of the plan's files to emit, on the calling goroutine and in
 // the order of [Plan.Run]. It stops at the first error of emit or ctx.
 func (p *Plan) Embed(ctx context.Context, e *Embedder, emit func(Embedded) error) error {
-	readers := p.functionReaders()
+	readers := p.functionReaders(e.view)
 	for len(readers) > 0 {
 		var files []Embedded
 		var functions [][]Function

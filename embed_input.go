@@ -6,12 +6,13 @@ import (
 
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/model"
+	"github.com/assay-scan/assay/internal/model/passage"
 	"github.com/assay-scan/assay/internal/solidity/bundle"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
 
 // functionReaders has, for each entry in its place, a call that reads its functions. Imports play no part.
-func (p *Plan) functionReaders() []func() Embedded {
+func (p *Plan) functionReaders(view passage.View) []func() Embedded {
 	readers := make([]func() Embedded, p.Len())
 	for _, unit := range p.work.Units {
 		for index, entry := range unit.Entries {
@@ -19,7 +20,7 @@ func (p *Plan) functionReaders() []func() Embedded {
 				file := Embedded{File: entry.Name, Status: OK}
 				program, err := p.sourcesOf(unit, index)
 				if err == nil {
-					err = file.read(program, entry.Named)
+					err = file.read(program, entry.Named, view)
 				}
 				if err != nil {
 					return Embedded{File: entry.Name, Status: Failed, Diagnostics: failed(entry.Name, err).Diagnostics}
@@ -61,7 +62,7 @@ func (p *Plan) sourcesOf(unit input.Unit, index int) (project.Program, error) {
 	return program, nil
 }
 
-func (e *Embedded) read(program project.Program, named bool) error {
+func (e *Embedded) read(program project.Program, named bool, view passage.View) error {
 	files, errs := program.Parse(1)
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -72,7 +73,7 @@ func (e *Embedded) read(program project.Program, named bool) error {
 		}
 	}
 	for _, file := range files {
-		e.Functions = append(e.Functions, model.Functions(file.Tree)...)
+		e.Functions = append(e.Functions, model.Functions(file.Tree, view)...)
 		for _, problem := range file.Tree.Errors {
 			gap := Diagnostic{File: file.Tree.Source.Path, Message: problem.Message}
 			gap.Line, gap.Column = file.Tree.Source.Position(problem.Offset)

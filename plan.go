@@ -78,7 +78,7 @@ func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) (results []Result)
 		workers = 1 // the other cores have units of their own
 	}
 	if unit.Program != nil {
-		return p.scanner.judgeProgram(unit.Program, unit.Entries, workers, p.scanner.comments)
+		return p.scanner.judgeProgram(ctx, unit.Program, unit.Entries, workers, p.scanner.comments)
 	}
 	if unit.Address != nil {
 		return []Result{p.scanner.scanAddress(ctx, *unit.Address)}
@@ -91,16 +91,16 @@ func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) (results []Result)
 	if err != nil {
 		return []Result{failed(entry.Name, err)}
 	}
-	return []Result{p.scanner.scanDocument(entry, text, workers)}
+	return []Result{p.scanner.scanDocument(ctx, entry, text, workers)}
 }
 
 // scanProgram is judgeProgram for someone else's text, whose comments suppress nothing.
-func (s *Scanner) scanProgram(program project.Program, entries []input.Entry, workers int) []Result {
-	return s.judgeProgram(program, entries, workers, false)
+func (s *Scanner) scanProgram(ctx context.Context, program project.Program, entries []input.Entry, workers int) []Result {
+	return s.judgeProgram(ctx, program, entries, workers, false)
 }
 
 // judgeProgram returns a result for each entry. The program starts with their sources.
-func (s *Scanner) judgeProgram(program project.Program, entries []input.Entry, workers int, heedComments bool) []Result {
+func (s *Scanner) judgeProgram(ctx context.Context, program project.Program, entries []input.Entry, workers int, heedComments bool) []Result {
 	files, errs := program.Parse(workers)
 	for index, entry := range entries {
 		if file := files[index]; file != nil {
@@ -110,6 +110,7 @@ func (s *Scanner) judgeProgram(program project.Program, entries []input.Entry, w
 	}
 	parsed := slices.DeleteFunc(slices.Clone(files), func(file *project.File) bool { return file == nil })
 	analysed := analysis.Run(parsed, s.rules, workers)
+	s.scoreEach(ctx, parsed, analysed, workers)
 	results := make([]Result, len(entries))
 	for index, entry := range entries {
 		if errs[index] != nil {

@@ -11,12 +11,6 @@ import (
 	"github.com/assay-scan/assay"
 )
 
-// scannerFlags are those that scan and serve share.
-type scannerFlags struct {
-	options assay.Options
-	noCache bool
-}
-
 // addChainFlags has none for keys, which other users of a machine could read from the command line.
 func (s *scannerFlags) addChainFlags(cmd *cobra.Command) {
 	flags, chain := cmd.Flags(), &s.options.Chain
@@ -29,7 +23,7 @@ func (s *scannerFlags) addChainFlags(cmd *cobra.Command) {
 	flags.StringVar(&chain.BlockscoutURL, "blockscout-url", "", "the base `URL` of Blockscout's API")
 	flags.Float64Var(&chain.Rate, "rate", 0, "the `calls` a second that each explorer allows (default its free plan's)")
 	flags.DurationVar(&chain.Timeout, "timeout", 0, "the `time` allowed for each request (default 20s)")
-	flags.BoolVar(&s.noCache, "no-cache", false, "neither read nor keep verified source on disk")
+	flags.BoolVar(&s.noCache, "no-cache", false, "neither read nor keep verified source and the model's scores on disk")
 }
 
 // readEnvironment fills in what no flag gave. It is not in the flags' defaults, which --help would print.
@@ -49,6 +43,7 @@ func (s *scannerFlags) readEnvironment() {
 	if dir, err := os.UserCacheDir(); err == nil && chain.CacheDir == "" {
 		chain.CacheDir = filepath.Join(dir, "assay")
 	}
+	s.options.CacheDir = chain.CacheDir
 }
 
 // isAddress lets a path win, as downloaded sources are often kept under their address, unless a flag speaks of a chain.

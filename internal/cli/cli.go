@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-scan/assay"
 	"github.com/assay-scan/assay/internal/report"
 )
 
@@ -34,13 +35,14 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("assay {{.Version}}\n")
+	cobra.AddTemplateFunc("model", assay.BuiltInModel)
+	root.SetVersionTemplate("assay {{.Version}}, model {{model}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(newScanCommand(), newRulesCommand(), newServeCommand())
-	root.AddCommand(newEmbedCommand())
 	root.AddCommand(newEvalCommand(), newSimilarCommand())
+	root.AddCommand(newEmbedCommand(), newTrainCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

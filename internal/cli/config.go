@@ -25,7 +25,7 @@ const (
 // so none of them names a file to write or a URL to send a key to.
 var configKeys = []string{
 	"fail-on", "allow-partial", "min-severity", "rule", "exclude-rule", "include", "exclude", "with", "remap",
-	"baseline", "ignore-comments", "format", "jobs", "chain",
+	"baseline", "ignore-comments", "format", "jobs", "chain", "no-model",
 }
 
 type configFlags struct {

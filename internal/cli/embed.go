@@ -14,12 +14,13 @@ import (
 const embedHelp = `Print a line of JSON for each function, constructor, modifier and event: its place,
 the text that was encoded, and its vector. Inputs are found as by "assay scan".
 
-The model is a BERT, DistilBERT or RoBERTa encoder: a folder, or a name on the Hugging Face
-hub, which is downloaded once into the standard cache.
+The encoder is the built-in one, or any BERT, DistilBERT or RoBERTa: a folder, or a name on
+the Hugging Face hub, which is downloaded once into the standard cache.
 
 The exit status is 2 if anything could not be read, or only in part; otherwise 0.`
 
-const embedExamples = `  assay embed src --model sentence-transformers/all-MiniLM-L6-v2
+const embedExamples = `  assay embed src
+  assay embed src --model sentence-transformers/all-MiniLM-L6-v2
   assay embed Token.sol --model ./my-encoder --pool cls --precision fp32 --output vectors.jsonl`
 
 type embedCommand struct {
@@ -33,12 +34,12 @@ type embedCommand struct {
 func newEmbedCommand() *cobra.Command {
 	e := &embedCommand{}
 	cmd := &cobra.Command{
-		Use: "embed [PATH|-]... --model NAME", Short: "Print a vector for each function",
+		Use: "embed [PATH|-]...", Short: "Print a vector for each function",
 		Long: embedHelp, Example: embedExamples, RunE: e.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&e.model, "model", "m", "", "the encoder's folder, or its `name` on the hub")
+	flags.StringVarP(&e.model, "model", "m", "", "the encoder's folder, or its `name` on the hub (default the built-in one)")
 	e.pool = addChoice(cmd, "pool", "", "mean", []string{"mean", "cls", "max"}, "`how` to make one vector of a function's tokens")
 	e.precision = addChoice(cmd, "precision", "", "int8", []string{"int8", "int16", "bf16", "fp32"}, "the `numbers` to multiply in")
 	addChoice(cmd, "format", "f", "jsonl", []string{"jsonl"}, "the output's `format`")

@@ -55,6 +55,7 @@ func newScanCommand() *cobra.Command {
 	flags.StringArrayVar(&s.options.Exclude, "exclude", nil, "in folders, leave out the files that match this `glob`")
 	flags.StringSliceVar(&s.with, "with", nil, "also report these `kinds` of code: dependencies, tests, scripts, all")
 	flags.StringArrayVar(&s.options.Remappings, "remap", nil, "resolve imports by this `[context:]prefix=target`")
+	s.addModelFlags(cmd)
 	flags.IntVarP(&s.options.Workers, "jobs", "j", 0, "use at most `n` cores (default all)")
 	s.color = addColorFlag(cmd)
 	flags.BoolVarP(&s.quiet, "quiet", "q", false, "show no progress bar")
@@ -86,7 +87,7 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	inputs := s.inputs(args, cmd.InOrStdin())
 	s.readEnvironment()
-	scanner, err := assay.New(s.options)
+	scanner, err := s.newScanner(cmd, s.quiet)
 	if err != nil {
 		return err
 	}

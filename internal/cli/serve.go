@@ -26,9 +26,9 @@ const shortestToken = 16
 
 type serveCommand struct {
 	scannerFlags
-	server        server.Options
-	listen, model string
-	maxBodyMiB    int64
+	server          server.Options
+	listen, encoder string
+	maxBodyMiB      int64
 }
 
 func newServeCommand() *cobra.Command {
@@ -38,7 +38,8 @@ func newServeCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8547", "listen at this `host:port`")
 	flags.StringSliceVar(&s.server.Hosts, "allow-host", nil, "also answer to these `names`, as behind a proxy")
-	flags.StringVarP(&s.model, "model", "m", "", "embed and tokenize with this encoder: a folder, or its `name` on the hub")
+	s.addModelFlags(cmd)
+	flags.StringVar(&s.encoder, "encoder", "", "embed and tokenize with this folder or `name` on the hub (default the model's)")
 	flags.Int64Var(&s.maxBodyMiB, "max-body", 8, "refuse a request of more than this many `MiB`")
 	flags.DurationVar(&s.server.Timeout, "max-time", 30*time.Second, "give up on a request's work after this `time`")
 	flags.IntVarP(&s.server.Workers, "jobs", "j", 0, "work on at most `n` requests at once (default one for each core)")
@@ -95,14 +96,16 @@ func (s *serveCommand) load(cmd *cobra.Command) (err error) {
 	}
 	s.options.With = assay.Dependencies | assay.Tests | assay.Scripts // the sender may not have chosen the paths
 	s.options.Workers = 1                                             // the other cores have requests of their own
-	if s.server.Scanner, err = assay.New(s.options); err != nil || s.model == "" {
+	s.options.CacheDir = ""                                           // senders could fill the disk
+	if s.server.Scanner, err = s.newScanner(cmd, false); err != nil || s.options.NoModel && s.encoder == "" {
 		return err
 	}
+	s.encoder = cmp.Or(s.encoder, s.options.Model)
 	downloads := downloadBars{screen: cmd.ErrOrStderr()}
 	defer downloads.stop()
-	if s.server.Embedder, err = assay.NewEmbedder(cmd.Context(), assay.EmbedOptions{Model: s.model, Downloading: downloads.show}); err != nil {
+	if s.server.Embedder, err = assay.NewEmbedder(cmd.Context(), assay.EmbedOptions{Model: s.encoder, Downloading: downloads.show}); err != nil {
 		return err
 	}
-	s.server.Tokenizer, err = assay.NewTokenizer(cmd.Context(), s.model)
+	s.server.Tokenizer, err = assay.NewTokenizer(cmd.Context(), s.encoder)
 	return err
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/assay-scan/assay/internal/table"
 )
 
+// ErrNoTable is in the error for a folder that has no table.
+var ErrNoTable = errors.New("name the table of labels")
+
 // Set is a labelled folder.
 type Set struct {
 	// Table is the path of the table that was read.
@@ -47,7 +50,7 @@ func Read(folder, tablePath string) (*Set, error) {
 		return nil, err
 	}
 	if tablePath = cmp.Or(tablePath, files.table(tableNames...)); tablePath == "" {
-		return nil, fmt.Errorf("%s has no %s: name the table of labels", folder, strings.Join(tableNames, " or "))
+		return nil, fmt.Errorf("%s has no %s: %w", folder, strings.Join(tableNames, " or "), ErrNoTable)
 	}
 	set, err := read(tablePath, files)
 	if err != nil {

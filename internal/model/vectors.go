@@ -2,24 +2,27 @@ package model
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/assay-scan/assay/internal/model/passage"
 	"github.com/assay-scan/assay/internal/nn/bert"
-	"github.com/assay-scan/assay/internal/nn/hub"
+	"github.com/assay-scan/assay/internal/solidity/syntax"
 )
 
-// LoadEncoder reads an encoder from a folder, or by name from the Hugging Face hub.
-// If progress is not nil, it is told of each download.
-func LoadEncoder(ctx context.Context, name string, progress func(file string, done, total int64)) (encoder *bert.Model, err error) {
-	files, err := hub.FromEnvironment(progress).Find(ctx, name)
-	if err == nil {
-		encoder, err = bert.Load(files)
+// Function is a function, a constructor, a modifier or an event, as an encoder reads it.
+type Function struct {
+	passage.Passage
+	Vector []float32 `json:"vector"`
+}
+
+// Functions lists those of a file in source order, with or without a body, and as yet without vectors.
+// Their texts are written for an encoder that was trained on a view, which may be empty.
+func Functions(tree *syntax.File, view passage.View) []Function {
+	var all []Function
+	for _, p := range passage.Declared(tree, view.Condensed()) {
+		all = append(all, Function{Passage: p})
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot load the model %s: %w", name, err)
-	}
-	return encoder, nil
+	return all
 }
 
 // Embed gives each function its vector. The functions of several files are best given together, to fill all cores.

@@ -23,7 +23,8 @@ func CrossEntropy(p *Pass, logits *Tensor, targets []int32, weight float64) floa
 	return loss * weight
 }
 
-// BinaryCrossEntropy is the loss for a sigmoid on each logit. Labels run from 0 to 1, row after row.
+// BinaryCrossEntropy is the loss for a sigmoid on each logit. Labels run from 0 to 1, row after row;
+// one that is NaN is unknown, and adds nothing.
 func BinaryCrossEntropy(p *Pass, logits *Tensor, labels []float32, weight float64) float64 {
 	return Focal{Alpha: 0.5}.Loss(p, logits, labels, 2*weight)
 }
@@ -40,6 +41,10 @@ func (f Focal) Loss(p *Pass, logits *Tensor, labels []float32, weight float64) f
 	d, loss := p.matrix(logits.Rows, logits.Cols), 0.0
 	for i, logit := range logits.Data {
 		z, y := float64(logit), float64(labels[i])
+		if math.IsNaN(y) {
+			d.Data[i] = 0
+			continue
+		}
 		yes, no := 1/(1+math.Exp(-z)), 1/(1+math.Exp(z))
 		entropy := max(z, 0) - z*y + math.Log1p(math.Exp(-math.Abs(z)))
 		miss := y*no + (1-y)*yes

@@ -50,10 +50,15 @@ func TestEncoderGradientsWithDropout(t *testing.T) {
 }
 
 func TestClassifierGradients(t *testing.T) {
-	lengths, labels := []int{3, 0, 5, 1}, []float32{1, 0, 0, 0, 1, 1, 0, 0.5}
+	lengths, labels := []int{3, 0, 5, 1}, []float32{1, 0, 0, 0, 1, float32(math.NaN()), 0, 0.5}
 	for name, summarise := range map[string]func(*nn.Pass, nn.BiLSTM, *nn.Tensor) *nn.Tensor{
 		"final": func(p *nn.Pass, l nn.BiLSTM, x *nn.Tensor) *nn.Tensor { return l.Final(p, x, lengths) },
-		"mean":  pooled(lengths, nn.MeanPooling), "first": pooled(lengths, nn.FirstPooling), "max": pooled(lengths, nn.MaxPooling),
+		"weighted": func(p *nn.Pass, l nn.BiLSTM, x *nn.Tensor) *nn.Tensor {
+			states, score := l.Forward(p, x, lengths), nn.NewLinear(14, 1)
+			score.Weight.Normal(nntest.Random(), 2)
+			return nn.PoolWeighted(p, states, score.Forward(p, states), []int{3, 2, 3, 1})
+		},
+		"mean": pooled(lengths, nn.MeanPooling), "first": pooled(lengths, nn.FirstPooling), "max": pooled(lengths, nn.MaxPooling),
 	} {
 		t.Run(name, func(t *testing.T) {
 			random := nntest.Random()

@@ -2,6 +2,7 @@ package nn
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/nn/kernel"
@@ -51,6 +52,39 @@ func Pool(p *Pass, x *Tensor, lengths []int, how Pooling) *Tensor {
 		}
 	}
 	return Gather(p, x, starts)
+}
+
+// PoolWeighted is a mean in which each row counts by the softmax, within its sequence, of its score.
+// No sequence may be empty.
+func PoolWeighted(p *Pass, x, scores *Tensor, lengths []int) *Tensor {
+	y, shares, starts := p.zeros(len(lengths), x.Cols), p.clone(scores.Matrix).Data, Starts(lengths)
+	for i, n := range lengths {
+		own := shares[starts[i]:][:n]
+		top, sum := slices.Max(own), float32(0)
+		for row := range own {
+			own[row] = flushed(float32(math.Exp(float64(own[row] - top))))
+			sum += own[row]
+		}
+		for row := range own {
+			own[row] /= sum
+			for col, v := range x.Row(starts[i] + row) {
+				y.Row(i)[col] += own[row] * v
+			}
+		}
+	}
+	return p.result(y, x.tracked || scores.tracked, func(d mat.Matrix) {
+		dx, dScores := p.matrix(x.Rows, x.Cols), p.matrix(x.Rows, 1)
+		for i, n := range lengths {
+			mean := kernel.Dot(d.Row(i), y.Row(i))
+			for row := starts[i]; row < starts[i]+n; row++ {
+				kernel.Scale(dx.Row(row), d.Row(i), shares[row])
+				dScores.Data[row] = shares[row] * (kernel.Dot(d.Row(i), x.Row(row)) - mean)
+			}
+		}
+		p.give(x, dx)
+		p.give(scores, dScores)
+		p.recycle(d)
+	})
 }
 
 func poolMean(p *Pass, x *Tensor, starts, lengths []int) *Tensor {

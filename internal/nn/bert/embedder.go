@@ -18,6 +18,9 @@ import (
 // Embedder turns texts into vectors with a model that is no longer changing. It is safe for
 // concurrent use. A text's vector does not depend on what else is embedded with it.
 type Embedder struct {
+	// Memory bounds the bytes of the vectors that it remembers. Set it before the first use.
+	Memory int
+
 	model   *Model
 	pooling nn.Pooling
 	workers int
@@ -31,19 +34,15 @@ type Embedder struct {
 
 type digest [sha256.Size]byte
 
-const (
-	// generationValues bounds each of the two maps of vectors: 256 MiB.
-	generationValues = 64 << 20
-	// round is how many sequences are dealt to the workers at a time.
-	round = 2048
-)
+// round is how many sequences are dealt to the workers at a time.
+const round = 2048
 
 // calibration shows which of a model's features run large. They are much the same for any text.
 const calibration = `The total is 25, so return it. if (total[key] >= 0) { send(key, "done"); }`
 
 // NewEmbedder packs the model's weights for a format. If workers is 0, all cores are used.
 func NewEmbedder(m *Model, pooling nn.Pooling, format kernel.Format, workers int) *Embedder {
-	e := &Embedder{model: m, pooling: pooling, workers: cmp.Or(workers, runtime.GOMAXPROCS(0)), recent: map[digest][]float32{}}
+	e := &Embedder{Memory: 512 << 20, model: m, pooling: pooling, workers: cmp.Or(workers, runtime.GOMAXPROCS(0)), recent: map[digest][]float32{}}
 	e.passes.New = func() any { return nn.NewPass(format) }
 	e.inParallel(1, func(p *nn.Pass, _ int) {
 		p.Calibrate()
@@ -163,7 +162,8 @@ func (e *Embedder) recall(key digest) []float32 {
 func (e *Embedder) remember(key digest, vector []float32) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if len(e.recent)*len(vector) >= generationValues {
+	const bytesPerValue, generations = 4, 2
+	if len(e.recent)*len(vector)*bytesPerValue*generations >= e.Memory {
 		e.recent, e.older = map[digest][]float32{}, e.recent
 	}
 	e.recent[key] = vector

@@ -88,6 +88,12 @@ func (t *MaskedLM) Parts(sequences [][]int32, workers int, random *rand.Rand) []
 
 // Loss is the cross-entropy summed over the hidden words, times a weight. The head sees only those words.
 func (t *MaskedLM) Loss(p *nn.Pass, batch []Masked, weight float64) float64 {
+	loss, _ := t.Encode(p, batch, weight)
+	return loss
+}
+
+// Encode is Loss, and also returns the encoder's output, so that another task can learn from the same pass.
+func (t *MaskedLM) Encode(p *nn.Pass, batch []Masked, weight float64) (float64, *nn.Tensor) {
 	var (
 		sequences [][]int32
 		rows      []int
@@ -101,11 +107,11 @@ func (t *MaskedLM) Loss(p *nn.Pass, batch []Masked, weight float64) float64 {
 		}
 		start += len(m.IDs)
 	}
+	encoded, _ := t.model.Encode(p, sequences)
 	if len(rows) == 0 {
-		return 0
+		return 0, encoded
 	}
 	head := t.model.head
-	x, _ := t.model.Encode(p, sequences)
-	x = head.norm.Forward(p, head.transform.ForwardGELU(p, nn.Gather(p, x, rows)), nil)
-	return nn.CrossEntropy(p, head.decoder.Forward(p, x), answers, weight)
+	x := head.norm.Forward(p, head.transform.ForwardGELU(p, nn.Gather(p, encoded, rows)), nil)
+	return nn.CrossEntropy(p, head.decoder.Forward(p, x), answers, weight), encoded
 }
