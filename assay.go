@@ -101,7 +101,7 @@ type Options struct {
 	Model   string
 	NoModel bool
 	// Downloading, if set, is told how each download of a model advances.
-	Downloading func(file string, done, total int64)
+	Downloading func(file string, done, total int64) `json:"-"`
 	// CacheDir, if set, is where the model's scores are kept for code that is scanned again.
 	CacheDir string
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay-scan/assay/internal/model/passage"
 	"github.com/assay-scan/assay/internal/similar"
 )
 
@@ -39,9 +40,11 @@ func (p *Plan) Similar(ctx context.Context, e *Embedder, target Input, options S
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", target.local.Name, err)
 	}
-	index := similar.NewIndex(e.encoder.Texts)
+	index := similar.NewIndex(func(ctx context.Context, code []string) ([][]float32, error) {
+		return e.encoder.Texts(ctx, e.view.Spell(code))
+	})
 	own, _ := os.Stat(target.local.Name) // nil unless it is on disk
-	for _, read := range p.functionReaders() {
+	for _, read := range p.functionReaders(passage.Functions) {
 		file := read()
 		info, _ := os.Stat(file.File)
 		if file.Status != Failed && (target.local.Stream != nil || !os.SameFile(own, info)) {
@@ -78,7 +81,7 @@ func (s *Scanner) targetFunctions(ctx context.Context, target Input, options Sim
 	if plan.Len() != 1 {
 		return nil, fmt.Errorf("the target must be one file, and this has %d", plan.Len())
 	}
-	file := plan.functionReaders()[0]()
+	file := plan.functionReaders(passage.Functions)[0]()
 	if file.Status == Failed {
 		return nil, errors.New(file.Diagnostics[0].Message)
 	}

@@ -14,6 +14,8 @@ import (
 type Shape struct {
 	// First, unless it is 0, is how many rows are read.
 	First int `json:"first,omitempty" toml:"first,omitempty"`
+	// Standardise gives each feature of a row mean 0 and variance 1, from which a head learns faster.
+	Standardise bool `json:"standardise,omitempty" toml:"standardise,omitempty"`
 	// Highlight scales the rows that are unlike any common function.
 	Highlight *Highlight `json:"highlight,omitempty" toml:"highlight,omitempty"`
 	// Hidden, unless it is 0, is the width of a layer that each row passes first.
@@ -75,7 +77,7 @@ type Head struct {
 	Facts  []string `json:"facts,omitempty"`
 	Labels []Label  `json:"labels"`
 
-	centres                            *nn.Param
+	centres, spread                    *nn.Param
 	hidden, convolution, score, output nn.Linear
 	lstm                               nn.BiLSTM
 	params                             []*nn.Param
@@ -89,6 +91,10 @@ func (h *Head) Allocate(width int) {
 		layer := nn.NewLinear(in, out)
 		h.params, h.initialisers = append(h.params, layer.Params()...), append(h.initialisers, layer.Initialise)
 		return layer
+	}
+	if h.Standardise {
+		h.spread = nn.NewMatrix(2, width)
+		h.spread.Frozen, h.params = true, append(h.params, h.spread)
 	}
 	if h.Highlight != nil {
 		h.centres = nn.NewMatrix(h.Highlight.Clusters, width)
@@ -127,6 +133,10 @@ func (h *Head) Params() []*nn.Param { return h.params }
 func (h *Head) Initialise(random *rand.Rand) {
 	for _, initialise := range h.initialisers {
 		initialise(random)
+	}
+	if h.Pool == "peak" {
+		const rarely = -5 // most rows hold nothing
+		copy(h.output.Bias.Data, slices.Repeat([]float32{rarely}, len(h.Labels)))
 	}
 }
 

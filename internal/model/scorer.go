@@ -20,7 +20,7 @@ const (
 	MaxText = 4 << 20
 	// scorerMemory holds the functions that a chain's contracts mostly share.
 	scorerMemory = 64 << 20
-	mostWeighed = 3
+	mostWeighed  = 3
 )
 
 // Scorer adds a model's opinion to results. It is safe for concurrent use.

@@ -110,7 +110,7 @@ func inline(text string) string {
 
 func (c *Card) markdown() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\nTrained by `assay train` in %.0f minutes on %d cores.\n\n## Data\n\n", inline(c.Model), math.Ceil(c.Minutes), c.Workers)
+	fmt.Fprintf(&b, "# %s\n\nTrained by `assay train` in %.0f min, with `--jobs %d`.\n\n## Data\n\n", inline(c.Model), math.Ceil(c.Minutes), c.Workers)
 	fmt.Fprintf(&b, "%s, labelled by %s. %d files were left out as unreadable.\n\n", inline(strings.Join(c.Folders, ", ")), c.Labels, len(c.Skipped))
 	b.WriteString("| split | files | renamed copies | clone families | distinct texts |\n| --- | --- | --- | --- | --- |\n")
 	for _, s := range c.Splits {

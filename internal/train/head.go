@@ -16,8 +16,8 @@ const (
 	tunedTokens = 8192
 	// watchedFiles is how many validation files give the held-out loss.
 	watchedFiles, watchedFilesTuned = 512, 48
-	// clusteredVectors is how many vectors K-means sees.
-	clusteredVectors = 20_000
+	// surveyedVectors is how many vectors K-means and standardising see.
+	surveyedVectors = 20_000
 )
 
 // headTraining trains one head of one candidate.
@@ -46,10 +46,10 @@ func (h *headTraining) run(ctx context.Context, name string) (figures HeadFigure
 	if len(examples) == 0 {
 		return figures, fmt.Errorf("no training file has a label of the head %s", name)
 	}
-	if h.Highlight != nil {
+	if !h.tuned {
 		ids := h.corpus.textsOf(examples)
 		h.random().Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-		h.head.FindCentres(slices.Concat(pick(h.frozen, ids[:min(len(ids), clusteredVectors)])...), h.random())
+		h.head.Survey(slices.Concat(pick(h.frozen, ids[:min(len(ids), surveyedVectors)])...), h.random())
 	}
 	steps, batch := h.firstPhase(examples)
 	if err := h.phase(ctx, h.title, h.settings(steps, h.recipe.Seed), batch); err != nil {

@@ -176,8 +176,8 @@ func (h HeadRecipe) check(tuned bool) error {
 		return errors.New("focal loss needs a gamma of 0 or more, and an alpha between 0 and 1")
 	case h.Located != 0 && (h.Pool != "peak" || !(h.Located > 0)):
 		return errors.New("located is a positive weight, and needs the peak pool")
-	case h.Highlight != nil && tuned:
-		return errors.New("highlighting needs a frozen encoder")
+	case tuned && (h.Highlight != nil || h.Standardise):
+		return errors.New("highlight and standardise need a frozen encoder")
 	case h.Chunk < 0 || b.Rounds < 0 || b.Rounds > 0 && !(b.PerLabel > 0 && b.Epochs > 0 && b.Rate > 0):
 		return errors.New("chunk cannot be negative, and balanced rounds need per_label, epochs and rate")
 	}

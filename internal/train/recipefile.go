@@ -98,7 +98,7 @@ func parse(text string) (doc document, err error) {
 		line, _ := fault.Position()
 		return nil, fmt.Errorf("line %d: %w", line, err)
 	}
-	return doc, err
+	return overlay(nil, doc), err
 }
 
 // nested spells out a key with dots.

@@ -28,9 +28,9 @@ func contracts(t *testing.T, withTable bool) string {
 		name := fmt.Sprintf("c%d.sol", i)
 		write(t, filepath.Join(folder, name), fmt.Sprintf(`pragma solidity ^0.8.0;
 contract C { uint total;
-function set(uint%d a, bytes%d b) external { total = a + b.length; }
+function set(uint a%s%s) external { total = a; }
 %s
-}`, 8+8*(i%32), 1+i/32, last))
+}`, strings.Repeat(", bool", i%7), strings.Repeat(", address", i/7), last))
 		table += fmt.Sprintf("%s,%d,%s\n", name, i%2, []string{"train", "train", "train", "validation", "test"}[i%5])
 	}
 	if withTable {
@@ -81,7 +81,7 @@ func TestEachKindOfHeadLearnsAndScans(t *testing.T) {
 	intent := []string{"heads.main.chunk=20", "heads.main.units=16", "heads.main.balanced={rounds=2,epochs=2}"}
 	for name, recipe := range map[string]*Recipe{
 		"belt":           tiny(t, "belt", append(quick, "pool=mean")...),
-		"belt, frozen":   tiny(t, "belt", append(quick, "pool=max", "tune=false", "heads.main.pool=attention", "heads.main.epochs=60")...),
+		"belt, frozen":   tiny(t, "belt", append(quick, "pool=max", "tune=false", "heads.main.pool=attention", "heads.main.standardise=true")...),
 		"smartintent":    tiny(t, "smartintent", slices.Concat(quick, intent)...),
 		"smartintent-v1": tiny(t, "smartintent-v1", slices.Concat(quick, intent, []string{"heads.main.highlight={clusters=2,scale=2.0}"})...),
 		"lstm":           tiny(t, "smartintent", slices.Concat(quick, intent, []string{"heads.main.reader=lstm"})...),

@@ -63,6 +63,18 @@ func (v View) Check() error {
 // Condensed reports whether the view's texts are condensed.
 func (v View) Condensed() bool { return v == Reachable || v == Bodies }
 
+// Spell writes pieces of code, of which nothing else is known, for an encoder that was trained on the view.
+func (v View) Spell(code []string) []string {
+	if !v.Condensed() {
+		return code
+	}
+	texts := make([]string, len(code))
+	for i := range code {
+		texts[i] = new(outline).condense(code[i], nil, nil)
+	}
+	return texts
+}
+
 // Subject is what gets one set of scores: files, with what their contracts inherit from others.
 type Subject struct {
 	Units []*sema.Unit

@@ -19,21 +19,51 @@ type Highlight struct {
 
 // Rows returns the vectors as the head takes them. Those given are not changed.
 func (h *Head) Rows(vectors [][]float32) [][]float32 {
-	if h.Highlight == nil {
+	if h.Highlight == nil && !h.Standardise {
 		return vectors
 	}
-	rows := slices.Clone(vectors)
-	for i, vector := range rows {
-		if _, cosine := nearest(h.centres.Matrix, vector); 1-cosine >= h.Highlight.Distance {
-			rows[i] = make([]float32, len(vector))
-			kernel.Scale(rows[i], vector, h.Highlight.Scale)
+	rows := slices.Collect(slices.Chunk(slices.Concat(vectors...), len(vectors[0])))
+	for i, row := range rows {
+		if h.Standardise {
+			mean, factor := h.spread.Row(0), h.spread.Row(1)
+			for j := range row {
+				row[j] = (row[j] - mean[j]) * factor[j]
+			}
+		}
+		if h.Highlight == nil {
+			continue
+		}
+		if _, cosine := nearest(h.centres.Matrix, vectors[i]); 1-cosine >= h.Highlight.Distance {
+			kernel.Scale(row, row, h.Highlight.Scale)
 		}
 	}
 	return rows
 }
 
-// FindCentres runs K-means, by cosine, over the vectors that the head will be trained on.
-func (h *Head) FindCentres(vectors [][]float32, random *rand.Rand) {
+// Survey learns what Rows needs from a sample of the vectors that the head will be trained on.
+func (h *Head) Survey(vectors [][]float32, random *rand.Rand) {
+	if h.Standardise {
+		h.findSpread(vectors)
+	}
+	if h.Highlight != nil {
+		h.findCentres(vectors, random)
+	}
+}
+
+func (h *Head) findSpread(vectors [][]float32) {
+	const leastVariance = 1e-4
+	for j := range h.spread.Cols {
+		var sum, squares float64
+		for _, vector := range vectors {
+			sum, squares = sum+float64(vector[j]), squares+float64(vector[j])*float64(vector[j])
+		}
+		mean := sum / float64(len(vectors))
+		h.spread.Row(0)[j], h.spread.Row(1)[j] = float32(mean), float32(1/math.Sqrt(max(squares/float64(len(vectors))-mean*mean, leastVariance)))
+	}
+}
+
+// findCentres is K-means, by cosine.
+func (h *Head) findCentres(vectors [][]float32, random *rand.Rand) {
 	const rounds = 20
 	centres := h.centres.Matrix
 	for i := range centres.Rows {
