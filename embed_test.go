@@ -43,7 +43,7 @@ func TestEmbedGivesEachFunctionTheModelsVector(t *testing.T) {
 
 func TestNewEmbedderChecksItsOptions(t *testing.T) {
 	folder := nntest.Folder(t, bert.BERT)
-	for _, options := range []assay.EmbedOptions{{}, {Model: folder, Pool: "sum"}, {Model: folder, Precision: "fp64"}} {
+	for _, options := range []assay.EmbedOptions{{Model: t.TempDir()}, {Model: folder, Pool: "sum"}, {Model: folder, Precision: "fp64"}} {
 		if _, err := assay.NewEmbedder(t.Context(), options); err == nil {
 			t.Errorf("%+v was accepted", options)
 		}

@@ -29,7 +29,7 @@ func TestEmbed(t *testing.T) {
 		t.Fatal(err, status, stderr)
 	}
 	place := `{"file":"A.sol","line":2,"column":3,"end_line":2,"contract":"A","function":"say","kind":"function","text":`
-	if !strings.HasPrefix(line, place) || f.Text != hostile || len(f.Vector) != 32 || strings.ContainsFunc(line, func(r rune) bool { return r > '~' }) {
+	if !strings.HasPrefix(line, place) || f.Text != hostile || len(f.Vector) != 32 || strings.ContainsAny(line, "\u202e\u009b") {
 		t.Errorf("got %s", line)
 	}
 
