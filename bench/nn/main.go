@@ -60,9 +60,9 @@ func main() {
 
 	var corpus []string
 	for _, path := range sample(300) {
-		corpus = append(corpus, model.Plain(string(nntest.Must(os.ReadFile(path)))))
+		corpus = append(corpus, strings.Join(functionTexts(path), " "))
 	}
-	encoder := nntest.Must(model.LoadEncoder(ctx, distilBERT, nil))
+	encoder := nntest.Must(nntest.Must(model.Find(ctx, distilBERT, nil)).Load()).Encoder
 	compact := nntest.Must(bert.New(bert.Compact(), nntest.Must(tokenizer.TrainBPE(slices.Values(corpus), 8192)), nntest.Random()))
 	task := nntest.Must(compact.MaskedLM(nntest.Random()))
 	w := &work{
@@ -161,7 +161,7 @@ func folderRace(ctx context.Context, w *work) race {
 }
 
 func functionTexts(path string) (texts []string) {
-	for _, f := range model.Functions(syntax.Parse(&source.File{Text: nntest.Must(project.ReadFile(path))})) {
+	for _, f := range model.Functions(syntax.Parse(&source.File{Text: nntest.Must(project.ReadFile(path))}), "") {
 		texts = append(texts, f.Text)
 	}
 	return texts

@@ -52,7 +52,7 @@ func functions(m *bert.Model, files []string) [][]int32 {
 	whole := m.Tokenizer.Encode(strings.Join(files, "\n"))[:m.Config.MaxLength()-2]
 	sequences := [][]int32{slices.Concat([]int32{m.Tokenizer.Start}, whole, []int32{m.Tokenizer.End})}
 	for _, text := range files {
-		if all := model.Functions(syntax.Parse(&source.File{Text: text})); len(all) > 0 {
+		if all := model.Functions(syntax.Parse(&source.File{Text: text}), ""); len(all) > 0 {
 			sequences = append(sequences, nntest.Sequences(m, all[len(all)*3/4].Text)[0])
 		}
 	}
@@ -198,7 +198,7 @@ func TestPublishedModels(t *testing.T) {
 		{name: "web3se/SmartBERT-v2", optional: true},
 	} {
 		t.Run(published.name, func(t *testing.T) {
-			m, err := model.LoadEncoder(t.Context(), published.name, nil)
+			m, err := loadEncoder(t, published.name)
 			if err != nil && published.optional && (strings.Contains(err.Error(), "the hub answered") || strings.Contains(err.Error(), "pickle")) {
 				t.Skip(err)
 			} else if err != nil {
@@ -274,4 +274,14 @@ func (w without) Open(name string) (fs.File, error) {
 		return nil, fs.ErrNotExist
 	}
 	return w.FS.Open(name)
+}
+
+func loadEncoder(t *testing.T, name string) (*bert.Model, error) {
+	t.Helper()
+	found, err := model.Find(t.Context(), name, nil)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := found.Load()
+	return loaded.Encoder, err
 }
