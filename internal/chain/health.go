@@ -2,6 +2,7 @@ package chain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -22,6 +23,14 @@ func (c *Client) Services() string {
 		names = append(names, "a node of its own")
 	}
 	return strings.Join(names, ", ")
+}
+
+// CheckServices says why a worker with this client would not do as the process that has those Services.
+func (c *Client) CheckServices(wanted string) error {
+	if has := c.Services(); has != wanted {
+		return fmt.Errorf("a worker uses %s, where the task was planned with %s: give every worker the same keys and URLs", has, wanted)
+	}
+	return nil
 }
 
 // Outage returns why some service is being left alone, such as a refused key or a spent quota, or nil if none is.
