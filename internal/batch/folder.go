@@ -13,7 +13,7 @@ import (
 )
 
 // tokenFile tells a worker that it sees the very folder that the tasks are for.
-const tokenFile = "token"
+const tokenFile = "assay-token"
 
 // Folder is where tasks put their files. One process at a time gives out its tasks.
 type Folder struct {
@@ -35,7 +35,7 @@ func OpenFolder(path string) (*Folder, error) {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}
-	f := &Folder{Path: path, token: rand.Text(), lock: flock.New(filepath.Join(path, "lock"))}
+	f := &Folder{Path: path, token: rand.Text(), lock: flock.New(filepath.Join(path, "assay-lock"))}
 	if locked, err := f.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {

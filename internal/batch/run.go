@@ -64,8 +64,8 @@ func (q *Queue) Run(ctx context.Context, folder *Folder, tasks iter.Seq2[Task, e
 			return err
 		}
 		err := r.reconcile(ctx, time.Since(trouble.ended) > lease)
-		if failure, ok := errors.AsType[taskError](err); ok {
-			return failure
+		if errors.Is(err, ErrTaskFailed) {
+			return err
 		}
 		if err := trouble.bear(ctx, err); err != nil {
 			return err
@@ -90,8 +90,12 @@ type openTask struct {
 	completed time.Time // when its job was first seen so
 }
 
-// taskError is a task's own failure, as against the queue's.
+// ErrTaskFailed matches a task's own failure, as against the queue's.
+var ErrTaskFailed = errors.New("a task failed")
+
 type taskError struct{ error }
+
+func (taskError) Is(target error) bool { return target == ErrTaskFailed }
 
 func (r *run) clear(ctx context.Context) error {
 	return r.exec(ctx, `DELETE FROM {schema}river_job WHERE args ->> 'folder' = $1`, r.folder.Path)

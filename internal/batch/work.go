@@ -43,6 +43,8 @@ type Worker struct {
 	Handlers map[string]Handler
 	// Jobs is how many tasks it does at once.
 	Jobs int
+	// Only, if set, is the one folder whose tasks it does. Others may need keys or tools that this process lacks.
+	Only *Folder
 	// Done, if set, hears of each try at a task.
 	Done func(output string, err error)
 }
@@ -89,6 +91,9 @@ func (*worker) NextRetry(job *river.Job[jobArgs]) time.Time {
 }
 
 func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
+	if only := w.settings.Only; only != nil && only.Path != job.Args.Folder {
+		return river.JobSnooze(time.Second)
+	}
 	working, finish := context.WithCancel(ctx)
 	defer finish()
 	go func() {

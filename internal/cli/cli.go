@@ -41,6 +41,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(newScanCommand(), newRulesCommand(), newServeCommand())
+	root.AddCommand(newDatasetCommand(), newWorkerCommand())
 	root.AddCommand(newEvalCommand(), newSimilarCommand())
 	root.AddCommand(newEmbedCommand(), newTrainCommand())
 	root.SetArgs(args)

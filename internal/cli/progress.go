@@ -42,10 +42,12 @@ func newProgress(screen io.Writer, total int, quiet bool) *progress {
 	return p
 }
 
-func (p *progress) advance() {
+func (p *progress) advance() { p.advanceBy(1) }
+
+func (p *progress) advanceBy(count int) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.done++
+	p.done += count
 }
 
 func (p *progress) refresh() {

@@ -35,6 +35,7 @@ type scanCommand struct {
 	output                             string
 	config                             configFlags
 	baseline                           baselineFlags
+	queue                              scanQueueFlags
 	allowPartial, quiet                bool
 	format, failOn, minSeverity, color *choice
 }
@@ -63,6 +64,7 @@ func newScanCommand() *cobra.Command {
 	s.baseline.add(cmd)
 	flags.BoolVar(&s.options.IgnoreComments, "ignore-comments", false, "also report what suppression comments accept")
 	s.addChainFlags(cmd)
+	s.queue.add(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("with", cobra.FixedCompletions([]string{"dependencies", "tests", "scripts", "all"}, cobra.ShellCompDirectiveNoFileComp))
 	for _, name := range []string{"rule", "exclude-rule"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, completeRules) // fails only for an unknown flag
@@ -100,7 +102,12 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	summary, err := s.report(cmd, scanner, plan, out.writer)
+	results, finish, err := s.queue.results(cmd, plan, s.options, s.quiet)
+	if err != nil {
+		return err
+	}
+	defer func() { finish(err) }()
+	summary, err := s.report(cmd, scanner, results, out.writer)
 	if err != nil {
 		return err
 	}
@@ -132,7 +139,7 @@ func (s *scanCommand) inputs(args []string, stdin io.Reader) []assay.Input {
 }
 
 // report runs the plan and writes its results.
-func (s *scanCommand) report(cmd *cobra.Command, scanner *assay.Scanner, plan *assay.Plan, out io.Writer) (*report.Summary, error) {
+func (s *scanCommand) report(cmd *cobra.Command, scanner *assay.Scanner, plan resultSource, out io.Writer) (*report.Summary, error) {
 	options := report.Options{
 		Version: version(), Rules: scanner.Rules(), Skipped: scanner.Skipped(), LeftOut: plan.LeftOut(),
 		Style: styleFor(out, s.color), MinSeverity: min(s.minSeverity.level(), s.failOn.level()), // what fails a build is shown

@@ -72,8 +72,16 @@ func (d *Dataset) splitTable(ctx context.Context) (table row.Table, warnings []s
 	}
 	columns := []row.Column{{Name: "split", Type: row.Category}, {Name: "family", Type: row.Text}, {Name: "template", Type: row.Text}, {Name: "compiler", Type: row.Category}}
 	return numbered(traits, columns, func(t record.Traits) ([]row.Row, error) {
-		return []row.Row{{row.TextValue(splitter.Part(t)), row.TextValue(t.Family), row.TextValue(t.Template), row.TextValue(t.Compiler)}}, nil
+		return []row.Row{{row.TextValue(splitter.Part(t)), hashValue(t.Family), hashValue(t.Template), row.TextValue(t.Compiler)}}, nil
 	}), splitter.Warnings(), nil
+}
+
+// hashValue has a 0x for the reason that hexText has.
+func hashValue(digits string) row.Value {
+	if digits == "" {
+		return row.Value{}
+	}
+	return row.TextValue("0x" + digits)
 }
 
 // Profile describes the features, and the labels if there are any, on one page.

@@ -1,9 +1,11 @@
 package dataset
 
+import "github.com/assay-scan/assay/internal/dataset/collect"
+
 // The files of a data set. Those in capitals are named as in DIVE, or in its manner.
 const (
 	manifestFile    = "manifest.json"
-	sourcesFolder   = "sources"
+	sourcesFolder   = collect.SourcesFolder
 	encodingFile    = "encoding.json"
 	profileFile     = "profile.html"
 	inputListing    = "Input.jsonl"

@@ -14,6 +14,9 @@ import (
 // DefaultMaxTransactions takes a hundred calls to count.
 const DefaultMaxTransactions = 100_000
 
+// SourcesFolder is where a data set keeps its copies of the contracts, which must not be taken for inputs.
+const SourcesFolder = "sources"
+
 // Settings says what is collected at an address.
 type Settings struct {
 	// KeepIncomplete keeps a contract that has no verified source or no known deployment.

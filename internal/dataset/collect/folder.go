@@ -22,6 +22,9 @@ func companionRank(name string) int {
 func (f *Finder) folder(name, path string) error {
 	disk := project.NewDisk(nil)
 	root, output := folderKey(disk, path), folderKey(disk, f.Output)
+	if within, err := filepath.Rel(output, root); err == nil && filepath.IsLocal(within) {
+		output = filepath.Join(output, SourcesFolder) // the input lies in the data set's folder, and not the other way round
+	}
 	f.found.Faults[path] = nil
 	var references []Reference
 	beside, named := map[string]int{}, map[string]int{}
