@@ -48,6 +48,8 @@ func serveChain(t *testing.T, env *testscript.Env) {
 	address("CLONE", "2", "363d3d373d3d3d363d73"+verified[2:]+"5af43d82803e903d91602b57fd5bf3")
 	address("UNVERIFIED", "3", "33ff") // selfdestruct(msg.sender)
 	address("WALLET", "4", "")
+	server.Deploy(address("DEPLOYED", "5", ""), "=Box", "contract Box { function close() external { selfdestruct(payable(msg.sender)); } }", "33ff", 7)
+	server.Deploy(address("LATER", "6", ""), "Plain", "pragma solidity ^0.8.0; contract Plain { uint public n; }", "6000", 9)
 	options := server.Options()
 	env.Setenv("ASSAY_RPC_URL", options.RPC[0])
 	env.Setenv("ASSAY_SOURCIFY_URL", options.SourcifyURL)

@@ -46,6 +46,11 @@ type Server struct {
 	Accounts map[string]Account
 	// Replies holds each explorer's reply by address. Any other address is unverified.
 	Replies map[string]map[string]string
+	// Transactions and Creations are the explorers' lists, by address.
+	Transactions map[string][]Row
+	Creations    map[string]Row
+	// Objects has the node's JSON for a block, by its number in hexadecimal, and for a transaction and its receipt, by hash.
+	Objects map[string]string
 
 	mutex    sync.Mutex
 	faults   map[string][]http.HandlerFunc
@@ -57,6 +62,7 @@ func New(tb testing.TB) *Server {
 	tb.Helper()
 	s := &Server{
 		Accounts: map[string]Account{}, Replies: map[string]map[string]string{Sourcify: {}, Etherscan: {}, Blockscout: {}},
+		Transactions: map[string][]Row{}, Creations: map[string]Row{}, Objects: map[string]string{},
 		faults: map[string][]http.HandlerFunc{}, requests: map[string]int{},
 	}
 	mux := http.NewServeMux()
@@ -148,9 +154,9 @@ func (s *Server) etherscan(r *http.Request) http.HandlerFunc {
 	case query.Get("chainid") != fmt.Sprint(ChainID):
 		return Refusal("Missing or unsupported chainid parameter (required for v2 api)")
 	case query.Get("module") == "proxy":
-		return s.rpc(query.Get("action"), cmp.Or(query.Get("address"), query.Get("to")), cmp.Or(query.Get("position"), query.Get("data")))
+		return s.rpc(query.Get("action"), cmp.Or(query.Get("address"), query.Get("to"), query.Get("txhash"), query.Get("tag")), cmp.Or(query.Get("position"), query.Get("data")))
 	}
-	return s.sourceCode(Etherscan, r)
+	return s.explorer(Etherscan, r)
 }
 
 func (s *Server) blockscout(r *http.Request) http.HandlerFunc {
@@ -160,10 +166,16 @@ func (s *Server) blockscout(r *http.Request) http.HandlerFunc {
 	case r.Method == http.MethodPost:
 		return s.node(r)
 	}
-	return s.sourceCode(Blockscout, r)
+	return s.explorer(Blockscout, r)
 }
 
-func (s *Server) sourceCode(service string, r *http.Request) http.HandlerFunc {
+func (s *Server) explorer(service string, r *http.Request) http.HandlerFunc {
+	switch query := r.URL.Query(); query.Get("action") {
+	case "txlist":
+		return s.txlist(query)
+	case "getcontractcreation":
+		return s.creation(query.Get("contractaddresses"))
+	}
 	const unverified = `{"status":"1","message":"OK","result":[{"SourceCode":"","ABI":"Contract source code not verified"}]}`
 	return Reply(http.StatusOK, cmp.Or(s.Replies[service][strings.ToLower(r.URL.Query().Get("address"))], unverified))
 }
@@ -191,6 +203,8 @@ func (s *Server) rpc(method, address, argument string) http.HandlerFunc {
 		result = big.NewInt(ChainID).Text(16)
 	case "eth_blockNumber":
 		result = big.NewInt(Block).Text(16)
+	case "eth_getBlockByNumber", "eth_getTransactionByHash", "eth_getTransactionReceipt":
+		return Reply(http.StatusOK, `{"jsonrpc":"2.0","id":1,"result":`+cmp.Or(s.Objects[address], "null")+`}`)
 	case "eth_getCode":
 		result = account.Code
 	case "eth_getStorageAt":
