@@ -39,6 +39,7 @@ var parts = []part{
 	{"formats", "each report format, on thousands of findings", false, (*bench).formats},
 	{"model", "a batch with the model beside Slither, the same batch again, and the model's start-up", false, (*bench).model},
 	{"serve", "the server's rate beside the command line's, and its memory under overload", false, (*bench).serve},
+	{"dataset", "a data set of DIVE's size, and of a tenth of it", true, goRun("dataset")},
 	{"nn", "the neural engine beside ONNX Runtime and PyTorch", true, goRun("nn")},
 }
 
