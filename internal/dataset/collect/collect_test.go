@@ -33,7 +33,7 @@ func TestLists(t *testing.T) {
 		{"Exported today\n\nTxhash;Creator;Contract Address\n0x" + strings.Repeat("3", 64) + ";$B;$A\n", "$A"},
 		{"ID,ABI\n$A,\"[{\"\"a\"\":\n1}]\"\n", "$A"},
 		{"id,Implementation,ADDR,Chain ID\n1,$B,$A,56\n2,,$B,\n", "bsc:$A $B"},
-		{"id,token\n1,$A\n", "$A"},
+		{"id,token\nfirst,$A\n", "$A"},
 		{"name,address\na,$A\nb,\nc,1.23E+47\nd,0x12\n", "$A 3!this line has 4!not an address: a spreadsheet 5!not an address: it has 2"},
 		{"creator,address\n$B,1.23E+47\n", "none of its addresses"},
 		{"address\n", "found no addresses"},
