@@ -20,9 +20,9 @@ func (s *scannerFlags) addModelFlags(cmd *cobra.Command) {
 
 // newScanner shows the download of a model, if one is needed.
 func (s *scannerFlags) newScanner(cmd *cobra.Command, quiet bool) (*assay.Scanner, error) {
+	s.options.NoModel = s.options.NoModel && s.options.Model == "" // only assay.toml can have said both, and flags come first
 	downloads, options := downloadBars{screen: cmd.ErrOrStderr(), quiet: quiet}, s.options
 	defer downloads.stop()
 	options.Downloading = downloads.show
-	options.NoModel = options.NoModel && options.Model == "" // only assay.toml can have said both, and flags come first
 	return assay.New(options)
 }

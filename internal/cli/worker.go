@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -61,11 +60,10 @@ func (w *workerCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	defer crew.Close()
 	w.readEnvironment()
-	if cache := &w.options.Chain.CacheDir; *cache != "" { // a scan's task changes the working directory
-		if *cache, err = filepath.Abs(*cache); err != nil {
-			return err
-		}
+	if w.options.CacheDir, err = absoluteIfSet(w.options.CacheDir); err != nil { // a scan's task changes the working directory
+		return err
 	}
+	w.options.Chain.CacheDir = w.options.CacheDir
 	w.options.Chain = crew.share(w.options.Chain)
 	client, err := chain.NewClient(w.options.Chain)
 	if err != nil {

@@ -58,6 +58,9 @@ func New(ctx context.Context, plan *assay.Plan, options assay.Options, folder *b
 	if err != nil {
 		return nil, err
 	}
+	if _, err := os.Stat(options.Model); err == nil && !filepath.IsAbs(options.Model) { // a folder, and not a name on the hub
+		options.Model = filepath.Join(workingDir, options.Model)
+	}
 	s := &Scan{Plan: plan, folder: folder}
 	for _, share := range shares {
 		args := task{job{Options: withLocal(options, assay.Options{})}, share}
@@ -74,7 +77,7 @@ func New(ctx context.Context, plan *assay.Plan, options assay.Options, folder *b
 
 // withLocal returns options with the parts that belong to one machine taken from local.
 func withLocal(options, local assay.Options) assay.Options {
-	options.Chain, options.Workers = local.Chain, local.Workers
+	options.Chain, options.Workers, options.CacheDir, options.Downloading = local.Chain, local.Workers, local.CacheDir, local.Downloading
 	return options
 }
 
