@@ -40,13 +40,14 @@ func expect(t *testing.T, e *Encoding, in row.Table, options Options, want strin
 	t.Helper()
 	encoded, err := e.Apply("pre", in, options)
 	must(t, err)
-	got := fmt.Sprint(encoded.Columns)
+	var got strings.Builder
+	fmt.Fprint(&got, encoded.Columns)
 	for values, err := range encoded.Rows {
 		must(t, err)
-		got += fmt.Sprint(values)
+		fmt.Fprint(&got, values)
 	}
-	if want = "[{contractID int} {LicenseType int} {ratio float}]" + want; got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	if want = "[{contractID int} {LicenseType int} {ratio float}]" + want; got.String() != want {
+		t.Errorf("got  %s\nwant %s", &got, want)
 	}
 }
 

@@ -77,7 +77,7 @@ func entriesOf(contract *sema.Contract) []abiEntry {
 	}
 	events := map[string]bool{}
 	for _, base := range contract.Linearization {
-		for _, f := range base.Members.Functions {
+		for _, f := range base.Functions {
 			if f.Kind == syntax.Fallback || f.Kind == syntax.Receive {
 				entries = append(entries, abiEntry{Type: "fallback"})
 			} else if f.Kind == syntax.Event && !events[f.Signature()] {

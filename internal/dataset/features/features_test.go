@@ -124,6 +124,7 @@ func TestWhatWasNotUnderstoodIsMissingWithAReason(t *testing.T) {
 		}
 	}
 	expect(t, extract(t, withSource("contract A { function f( {} }"), Pre), values{"Contracts": "", "Uses Assembly": ""})
+	expect(t, extract(t, withSource("\n"), Pre), values{"Contracts": "", "Lines": ""})
 }
 
 func TestSourceMetricsUnderEachLineEnding(t *testing.T) {

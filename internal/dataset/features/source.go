@@ -89,5 +89,9 @@ func (s *subject) measureSource() *sourceMetrics {
 		walk.file(file.Tree)
 		metrics.readTokens(walk.text, walk.headers)
 	}
+	if metrics.codeLines == 0 {
+		s.problem("no source metrics: the sources hold no code")
+		return nil
+	}
 	return metrics
 }
