@@ -66,7 +66,7 @@ func (s *sarifFormat) end(summary *Summary) error {
 		descriptors[index] = sarifRule(rule)
 	}
 	out := s.results.out
-	tool := object{"driver": object{"name": "assay", "language": "en", "version": s.options.Version, "informationUri": homePage, "rules": append(descriptors, s.suspected...)}}
+	tool := object{"driver": object{"name": "assay", "language": "en", "version": s.options.Version, "informationUri": homePage, "rules": slices.Concat(descriptors, s.suspected)}}
 	if err := writeJSON(out, "\n    ],\n    \"tool\": ", tool, "    "); err != nil {
 		return err
 	}
