@@ -26,7 +26,7 @@ type EvalOptions struct {
 	Labels string
 	// Split chooses rows by the table's "split" column, or is "all". The default is "test" if the table has splits.
 	Split string
-	// Judges are by default the rules, the model and both.
+	// Judges are by default the rules, and if the scanner has a model, that and both.
 	Judges []Judge
 	// Scanned, if set, is told of each file's result, and how many there will be.
 	Scanned func(result Result, total int)
@@ -36,7 +36,9 @@ type EvalOptions struct {
 type Evaluation struct {
 	Labels string `json:"labels"`
 	Split  string `json:"split"`
-	Files  int    `json:"files"`
+	// Model is empty if the scanner has none.
+	Model string `json:"model,omitempty"`
+	Files int    `json:"files"`
 	// Partial and Failed count the files that were not wholly analysed. They are scored by what was found.
 	Partial int `json:"partial"`
 	Failed  int `json:"failed"`
@@ -66,20 +68,15 @@ type Mistake struct {
 // Evaluate scans each file of a labelled folder once, and measures the judges against its labels.
 // A label is judged for the whole file.
 func (s *Scanner) Evaluate(ctx context.Context, folder string, options EvalOptions) (*Evaluation, error) {
-	judges := options.Judges
-	if len(judges) == 0 {
-		judges = []Judge{ByRules, ByModel, ByBoth}
-	}
-	for _, judge := range judges {
-		if !slices.Contains(Judges(), judge) {
-			return nil, fmt.Errorf("unknown judge %q: use rules, model, both or suspicions", judge)
-		}
+	judges, err := s.chooseJudges(options.Judges)
+	if err != nil {
+		return nil, err
 	}
 	set, err := labels.Read(folder, options.Labels)
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Labels: set.Table, Missing: append([]string{}, set.Missing...)}
+	e := &Evaluation{Labels: set.Table, Model: s.Model(), Missing: append([]string{}, set.Missing...)}
 	if e.Split, err = keepSplit(set, labels.SplitName(options.Split)); err != nil {
 		return nil, fmt.Errorf("%s: %w", set.Table, err)
 	}
@@ -100,9 +97,27 @@ func (s *Scanner) Evaluate(ctx context.Context, folder string, options EvalOptio
 	return e, nil
 }
 
+func (s *Scanner) chooseJudges(wanted []Judge) ([]Judge, error) {
+	for _, judge := range wanted {
+		if !slices.Contains(Judges(), judge) {
+			return nil, fmt.Errorf("unknown judge %q: use rules, model, both or suspicions", judge)
+		}
+		if judge != ByRules && s.scorer == nil {
+			return nil, fmt.Errorf("the judge %q needs a model", judge)
+		}
+	}
+	switch {
+	case len(wanted) > 0:
+		return wanted, nil
+	case s.scorer == nil:
+		return []Judge{ByRules}, nil
+	}
+	return []Judge{ByRules, ByModel, ByBoth}, nil
+}
+
 func (e *Evaluation) count(result *Result) {
 	e.Files++
-	if len(result.Scores) == 0 {
+	if e.Model != "" && len(result.Scores) == 0 {
 		e.Unscored++
 	}
 	switch result.Status {

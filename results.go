@@ -14,7 +14,7 @@ type (
 	Kind = finding.Kind
 	// Source says whether a rule or a model made a finding.
 	Source = finding.Source
-	// Weighed is a function with its share in a model's score.
+	// Weighed is a function that weighs in a model's score.
 	Weighed = finding.Weighed
 	// Level is a severity or a confidence. Greater is more.
 	Level = finding.Level

@@ -28,7 +28,7 @@ const evalExamples = `  assay eval my-set
   assay eval contracts --labels audits.csv --by rules --mistakes`
 
 type evalCommand struct {
-	scanner         assay.Options
+	scanner         scannerFlags
 	options         assay.EvalOptions
 	by              []string
 	output          string
@@ -41,15 +41,16 @@ func newEvalCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "eval FOLDER", Short: "Measure the rules or a model on labelled contracts", Long: evalHelp, Example: evalExamples, RunE: e.run}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringSliceVar(&e.by, "by", []string{"rules", "model", "both"}, "measure these `judges`: rules, model, both, suspicions")
+	flags.StringSliceVar(&e.by, "by", nil, "measure these `judges`: rules, model, both, suspicions (default the first three)")
+	e.scanner.addModelFlags(cmd)
 	flags.StringVar(&e.options.Labels, "labels", "", "the `table` of labels (default the folder's labels.csv or DIVE_Labels.csv)")
 	flags.StringVar(&e.options.Split, "split", "", "take the rows of this `split`, or all (default test, if the table has splits)")
 	flags.BoolVar(&e.mistakes, "mistakes", false, "list each miss and each false alarm")
-	flags.StringSliceVar(&e.scanner.Rules, "rule", nil, "run only these `rules`, categories or kinds")
-	flags.StringSliceVar(&e.scanner.ExcludeRules, "exclude-rule", nil, "do not run these `rules`, categories or kinds")
+	flags.StringSliceVar(&e.scanner.options.Rules, "rule", nil, "run only these `rules`, categories or kinds")
+	flags.StringSliceVar(&e.scanner.options.ExcludeRules, "exclude-rule", nil, "do not run these `rules`, categories or kinds")
 	e.format = addChoice(cmd, "format", "f", "text", []string{"text", "markdown", "json"}, "the output's `format`")
 	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`, whole or not at all")
-	flags.IntVarP(&e.scanner.Workers, "jobs", "j", 0, "use at most `n` cores (default all)")
+	flags.IntVarP(&e.scanner.options.Workers, "jobs", "j", 0, "use at most `n` cores (default all)")
 	e.color = addColorFlag(cmd)
 	flags.BoolVarP(&e.quiet, "quiet", "q", false, "show no progress bar")
 	return cmd
@@ -59,8 +60,8 @@ func (e *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return errors.New("name one labelled folder, as in: assay eval my-set")
 	}
-	if e.scanner.Workers < 0 {
-		return fmt.Errorf("--jobs cannot be %d", e.scanner.Workers)
+	if e.scanner.options.Workers < 0 {
+		return fmt.Errorf("--jobs cannot be %d", e.scanner.options.Workers)
 	}
 	// The output is tried before the long work, and opened when the table that it must not replace is known.
 	trial, err := openOutput(e.output, nil, io.Discard)
@@ -100,8 +101,11 @@ func (e *evalCommand) evaluate(cmd *cobra.Command, folder string) (*assay.Evalua
 	for _, name := range e.by {
 		e.options.Judges = append(e.options.Judges, assay.Judge(strings.ToLower(strings.TrimSpace(name))))
 	}
-	e.scanner.IgnoreComments = true // they would hide what the labels speak of
-	scanner, err := assay.New(e.scanner)
+	e.scanner.options.IgnoreComments = true // they would hide what the labels speak of
+	if slices.Equal(e.options.Judges, []assay.Judge{assay.ByRules}) {
+		e.scanner.options.Model, e.scanner.options.NoModel = "", true
+	}
+	scanner, err := e.scanner.newScanner(cmd, e.quiet)
 	if err != nil {
 		return nil, err
 	}

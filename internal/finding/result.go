@@ -19,9 +19,9 @@ type Result struct {
 	Tokens      []Token      `json:"tokens,omitempty"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
 	// Scores has the model's probability for each of its labels.
-	Scores map[string]float64 `json:"scores,omitempty"`
+	Scores map[string]float64 `json:"scores,omitempty" doc:"The model's probability for each of its labels."`
 	// Weighed lists, for a label, the functions that weigh most in its score, strongest first.
-	Weighed map[string][]Weighed `json:"weighed,omitempty"`
+	Weighed map[string][]Weighed `json:"weighed,omitempty" doc:"By label, the functions that weigh most, strongest first."`
 	// NeedSource has the IDs of the rules that could not be run, because some of the code was judged from bytecode.
 	NeedSource []string `json:"need_source,omitempty"`
 	// Accepted holds the findings that a comment or a baseline took out of Findings.
@@ -33,7 +33,7 @@ type Result struct {
 // Likely is the score from which a model holds that a label applies.
 const Likely = 0.5
 
-// Weighed is a function with its share, from 0 to 1, in a model's score.
+// Weighed is a function that weighs in a model's score. Its Weight is the probability that the model gives it alone.
 type Weighed struct {
 	Location Location `json:"location"`
 	Weight   float64  `json:"weight"`

@@ -61,13 +61,16 @@ var mistakeNames = map[bool]string{true: "missed", false: "false alarm"}
 // evaluated says what the figures rest on.
 func evaluated(e *assay.Evaluation) string {
 	text := fmt.Sprintf("%s of %s, split: %s.", count(e.Files, "file"), e.Labels, e.Split)
+	if e.Model != "" {
+		text += " Model: " + e.Model + "."
+	}
 	if e.Failed > 0 {
 		text += fmt.Sprintf(" %d could not be scanned, and flag nothing.", e.Failed)
 	}
 	if e.Partial > 0 {
 		text += fmt.Sprintf(" %d only partly analysed.", e.Partial)
 	}
-	if unscored := e.Unscored - e.Failed; unscored > 0 && e.Unscored < e.Files {
+	if unscored := e.Unscored - e.Failed; unscored > 0 {
 		text += fmt.Sprintf(" The model gave no scores to %d.", unscored)
 	}
 	if len(e.Missing) > 0 {

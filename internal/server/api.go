@@ -22,11 +22,11 @@ type operation struct {
 func (s *Server) operations() []operation {
 	post := func(answer func(*http.Request) (reply, error)) route { return route{http.MethodPost, false, answer} }
 	return []operation{
-		{post(s.scan), "/v1/scan", "Scan code or an address. What cannot be scanned is a result with the status failed.", scanRequest{}, scanReport{}},
+		{post(s.scan), "/v1/scan", "Scan code or an address with the rules and the model. What cannot be scanned is a result with the status failed.", scanRequest{}, scanReport{}},
 		{route{http.MethodGet, false, s.rules}, "/v1/rules", "List the rules.", nil, ruleList{}},
 		{post(s.tree), "/v1/tree", "List the contracts of some code, each with its functions.", codeRequest{}, treeList{}},
-		{post(s.embed), "/v1/embed", "List the same, with a vector for each function. Needs a server with a model.", codeRequest{}, treeList{}},
-		{post(s.tokenize), "/v1/tokenize", "Cut a text into the model's tokens. Needs a server with a model.", tokenizeRequest{}, tokenList{}},
+		{post(s.embed), "/v1/embed", "List the same, with a vector for each function.", codeRequest{}, treeList{}},
+		{post(s.tokenize), "/v1/tokenize", "Cut a text into the model's tokens.", tokenizeRequest{}, tokenList{}},
 		{route{http.MethodGet, true, s.health}, "/healthz", "Say that the server is up.", nil, health{}},
 		{route{http.MethodGet, false, s.prometheus}, "/metrics", "Give metrics in Prometheus's text format.", nil, nil},
 	}

@@ -38,7 +38,7 @@ type tokenList struct {
 	Tokens []string `json:"tokens"`
 }
 
-var errNoModel = refusal{http.StatusNotImplemented, "this server has no model: start it with --model"}
+var errNoModel = refusal{http.StatusNotImplemented, "this server has no model: start it without --no-model, or with --encoder"}
 
 func (s *Server) tree(r *http.Request) (reply, error) {
 	return s.listFunctions(r, (*assay.Plan).Functions)

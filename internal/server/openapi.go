@@ -54,6 +54,9 @@ func (set schemaSet) operation(op operation) object {
 		responses["413"] = refused("The body is too large, or its work takes too long.")
 		responses["429"] = refused("The server is busy; see Retry-After.")
 	}
+	if op.path == "/v1/embed" || op.path == "/v1/tokenize" {
+		responses["501"] = refused("The server was started with no model.")
+	}
 	if _, isScan := op.request.(scanRequest); isScan {
 		described["parameters"] = []object{{"name": "format", "in": "query", "schema": object{"type": "string", "enum": report.Formats(), "default": "json"}}}
 		for _, contentType := range contentTypes {

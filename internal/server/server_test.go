@@ -126,7 +126,7 @@ func TestFormatsAndMetrics(t *testing.T) {
 		expect(t, ask(s, "/v1/scan?format="+format, box), 200, "open-selfdestruct")
 	}
 	expect(t, ask(s, "/v1/scan?format=pdf", box), 400, "unknown format")
-	expect(t, ask(s, "/v1/embed", box), 501, "--model")
+	expect(t, ask(s, "/v1/embed", box), 501, "--encoder")
 	expect(t, ask(s, "/v1/scan", nil), 405, "use POST")
 	expect(t, ask(s, "/server.go", nil), 404, "nothing here")
 	for _, line := range []string{
