@@ -23,7 +23,7 @@ func TestPastALimitTheResultNamesItAndOthersAreWhole(t *testing.T) {
 	twice := func(count int) string {
 		return "contract C { modifier m { _; _; } function f() public " + strings.Repeat("m ", count) + "{} }"
 	}
-	scanner, err := assay.New(assay.Options{Rules: []string{"open-selfdestruct"}})
+	scanner, err := assay.New(assay.Options{NoModel: true, Rules: []string{"open-selfdestruct"}})
 	if err != nil {
 		t.Fatal(err)
 	}

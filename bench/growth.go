@@ -22,10 +22,11 @@ func (b *bench) growth() {
 		{"many files", "files", 200, manyFiles},
 		{"a chain of imports", "files", 200, importChain},
 	} {
-		took := func(size int) float64 {
-			return median(b.rulesAlone(b.write(fmt.Sprint(shape.name, " ", size), shape.make(size)), "--format", "jsonl").run).cpu
+		scan := func(size int) func() cost {
+			return b.rulesAlone(b.write(fmt.Sprint(shape.name, " ", size), shape.make(size)), "--format", "jsonl").run
 		}
-		small, large := took(shape.size), took(10*shape.size)
+		took := inTurns(scan(shape.size), scan(10*shape.size))
+		small, large := took[0].cpu, took[1].cpu
 		b.row("%s\t%d %s\t%.3f\t%.3f\t%.1f", shape.name, shape.size, shape.unit, small, large, large/small)
 	}
 }

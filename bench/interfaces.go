@@ -14,8 +14,8 @@ import (
 )
 
 func (b *bench) interfaces() {
-	scanner := must(assay.New(assay.Options{With: assay.Dependencies | assay.Tests | assay.Scripts}))
-	server := b.startServer()
+	scanner := must(assay.New(assay.Options{NoModel: true, With: assay.Dependencies | assay.Tests | assay.Scripts}))
+	server := b.startServer("--no-model")
 	defer server.stop()
 	b.row("rules alone, ms\tcommand line, CPU\twall\tGo API, CPU\twall\tHTTP, wall")
 	show := func(name string, files sources) {
@@ -42,7 +42,7 @@ func (b *bench) interfaces() {
 
 func (b *bench) formats() {
 	dir := b.write("formats", manyFiles(1000))
-	results := must(must(assay.New(assay.Options{})).Scan(context.Background(), assay.Path(dir)))
+	results := must(must(assay.New(assay.Options{NoModel: true})).Scan(context.Background(), assay.Path(dir)))
 	findings := 0
 	for _, result := range results {
 		findings += len(result.Findings)

@@ -22,7 +22,7 @@ var (
 	full    = flag.Bool("full", false, "take larger samples, run every peer on every project, and add the slow parts")
 	corpus  = flag.String("corpus", filepath.Join(os.Getenv("ASSAY_DATA"), "deployed/src"), "a `folder` of single-file contracts")
 	seed    = flag.Uint64("seed", 0, "chooses the sample of the corpus; 0 takes a fresh one")
-	encoder = flag.String("encoder", "", "the `name` of the encoder for embedding")
+	encoder = flag.String("encoder", "", "embed with the encoder of this `name`, not the built-in one")
 	keep    = flag.String("keep", "", "make the inputs in this `folder` and leave them there, as for profiling")
 )
 
@@ -40,7 +40,8 @@ var parts = []part{
 	{"model", "a batch with the model beside Slither, the same batch again, and the model's start-up", false, (*bench).model},
 	{"serve", "the server's rate beside the command line's, and its memory under overload", false, (*bench).serve},
 	{"dataset", "a data set of DIVE's size, and of a tenth of it", true, goRun("dataset")},
-	{"nn", "the neural engine beside ONNX Runtime and PyTorch", true, goRun("nn")},
+	{"nn", "the neural engine beside ONNX Runtime and PyTorch", true, goRun("nn", "nn")},
+	{"features", "a data set's features beside solidity-code-metrics, and the memory of its later stages", true, goRun("features", "metrics")},
 }
 
 // bench is what the parts share.
@@ -104,10 +105,14 @@ func choose(names []string) (chosen []part) {
 	return chosen
 }
 
-// goRun is a part that is a command of its own, with flags of its own.
-func goRun(folder string) func(*bench) {
+// goRun is a part that is a command of its own. It runs after the scripts of .ci/tools that it names.
+func goRun(folder string, tools ...string) func(*bench) {
 	return func(*bench) {
-		cmd := exec.Command("go", "run", "./bench/"+folder)
+		script := "set -e\n"
+		for _, tool := range tools {
+			script += "source .ci/tools/" + tool + ".sh\n"
+		}
+		cmd := exec.Command("bash", "-c", script+"go run ./bench/"+folder)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		check(cmd.Run())
 	}

@@ -18,15 +18,23 @@ type cost struct{ cpu, wall float64 }
 func (c cost) plus(other cost) cost { return cost{c.cpu + other.cpu, c.wall + other.wall} }
 
 // median repeats a measurement for a second or two, so that the quick ones get more runs.
-func median(measure func() cost) cost {
-	var cpus, walls []float64
-	for start := time.Now(); len(cpus) < 51 && time.Since(start) < quickOrFull(time.Second, 3*time.Second); {
-		one := measure()
-		cpus, walls = append(cpus, one.cpu), append(walls, one.wall)
+func median(measure func() cost) cost { return inTurns(measure)[0] }
+
+// inTurns is median for rivals, which then meet the same load. They get at least three rounds.
+func inTurns(rivals ...func() cost) (medians []cost) {
+	cpus, walls := make([][]float64, len(rivals)), make([][]float64, len(rivals))
+	least, length := min(2*len(rivals)-1, 3), time.Duration(len(rivals))*quickOrFull(time.Second, 3*time.Second)
+	for start, rounds := time.Now(), 0; rounds < least || rounds < 51 && time.Since(start) < length; rounds++ {
+		for index, measure := range rivals {
+			one := measure()
+			cpus[index], walls[index] = append(cpus[index], one.cpu), append(walls[index], one.wall)
+		}
 	}
-	slices.Sort(cpus)
-	slices.Sort(walls)
-	return cost{cpus[len(cpus)/2], walls[len(walls)/2]}
+	middle := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+	for index := range rivals {
+		medians = append(medians, cost{middle(cpus[index]), middle(walls[index])})
+	}
+	return medians
 }
 
 type command struct {
@@ -70,5 +78,5 @@ func (b *bench) scan(dir string, flags ...string) command {
 }
 
 func (b *bench) rulesAlone(dir string, flags ...string) command {
-	return b.scan(dir, flags...)
+	return b.scan(dir, append(flags, "--no-model")...)
 }

@@ -7,12 +7,13 @@ func (b *bench) peers() {
 	for index, project := range projects {
 		space := must(b.compile(project.name, "0.8", project.read()))
 		space.forgeLint().run() // fills its cache of the compilation
-		ours := median(b.rulesAlone(string(space), "src", "--allow-partial").run)
+		quick := inTurns(b.rulesAlone(string(space), "src", "--allow-partial").run, space.forgeLint().run)
+		ours := quick[0]
 		show := func(tool string, took cost) {
 			b.row("%s\t%s\t%.3f\t%.3f\t%.1f\t%.1f", project.name, tool, took.cpu, took.wall, took.cpu/ours.cpu, took.wall/ours.wall)
 		}
 		show("assay", ours)
-		show("forge lint", median(space.forgeLint().run))
+		show("forge lint", quick[1])
 		if index == 0 || *full {
 			show("Solhint", space.solhint().run())
 			show("Semgrep, two rules", space.semgrep().run())

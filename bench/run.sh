@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export ASSAY_TOOLS="${ASSAY_TOOLS:-$HOME/.cache/assay-tools}"
-for script in .ci/tools/{solc,voters,nn}.sh bench/tools.sh; do
+for script in .ci/tools/{solc,voters}.sh bench/tools.sh; do
   # shellcheck source=/dev/null
   source "$script"
 done

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command features measures source metrics against solidity-code-metrics, the cost of all of a contract's features,
-// and the memory that encoding, splitting and profiling take as rows grow. Run it through run.sh.
+// and the memory that encoding, splitting and profiling take as rows grow. Run it as "bench/run.sh features".
 package main
 
 import (
@@ -23,17 +23,14 @@ import (
 )
 
 var (
-	sources = flag.String("sources", "", "a folder of Solidity files (required)")
-	codes   = flag.String("bytecode", "", "a folder of bytecode in hexadecimal, paired with the sources in turn (required)")
+	sources = flag.String("sources", filepath.Join(os.Getenv("ASSAY_DATA"), "deployed/src"), "a folder of Solidity files")
+	codes   = flag.String("bytecode", filepath.Join(os.Getenv("ASSAY_DATA"), "backdoors/runtime"), "a folder of bytecode in hexadecimal, paired with the sources in turn")
 	count   = flag.Int("files", 40, "how many sources to measure, evenly spaced")
 	rows    = flag.Int("rows", 22_000, "the smaller number of rows to profile; the larger is ten times that")
 )
 
 func main() {
-	if flag.Parse(); *sources == "" || *codes == "" {
-		flag.Usage()
-		os.Exit(2)
-	}
+	flag.Parse()
 	paths := spread(*sources, *count)
 	peer := exec.Command("node", "internal/dataset/features/testdata/peer.cjs", "time")
 	peer.Stdin = strings.NewReader(strings.Join(paths, "\n"))

@@ -1,5 +1,5 @@
 // Command nn times the engine beside ONNX Runtime and PyTorch, in turns and with equal threads.
-// Run it through run.sh, which installs them.
+// Run it as "bench/run.sh nn", which installs them.
 package main
 
 import (
