@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -20,16 +21,19 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/assay-scan/assay/internal/model"
 )
 
 const accessToken = "a-token-for-this-test"
 
 // startServer runs the real command, with every service on the local chain, and returns its URL.
-func startServer(t *testing.T, binary string, c *localChain, token string) string {
+func startServer(t *testing.T, binary string, c *localChain, token string, flags ...string) string {
 	t.Helper()
 	services := c.explorer.Options()
 	serve := exec.CommandContext(t.Context(), binary, "serve", "--listen", "127.0.0.1:0", "--no-cache", "--max-body", "1", "--rpc", c.url,
 		"--sourcify-url", services.SourcifyURL, "--etherscan-url", services.EtherscanURL, "--blockscout-url", services.BlockscoutURL)
+	serve.Args = append(serve.Args, flags...)
 	serve.Env = []string{"ASSAY_TOKEN=" + token, "ETHERSCAN_API_KEY=" + services.EtherscanKey, "BLOCKSCOUT_API_KEY=" + services.BlockscoutKey}
 	serve.Cancel = func() error { return serve.Process.Signal(syscall.SIGTERM) }
 	log, err := serve.StderrPipe()
@@ -46,6 +50,26 @@ func startServer(t *testing.T, binary string, c *localChain, token string) strin
 		t.Fatal(line)
 	}
 	return url
+}
+
+// biasedModel is the built-in one, made sure of a fee and of seizing and of nothing else, so that the page has the same to show whatever its weights.
+func biasedModel(t *testing.T, c *localChain) (dir string) {
+	t.Helper()
+	dir = t.TempDir()
+	c.check(os.CopyFS(dir, os.DirFS("internal/model/builtin")))
+	source, err := model.Find(t.Context(), dir, nil)
+	c.check(err)
+	for _, head := range source.Manifest.Heads {
+		for index := range head.Labels {
+			label := &head.Labels[index]
+			if label.Scale, label.Shift, label.Suspect = 0.01, -3, 0.9; label.Name == "fee" || label.Name == "seize" {
+				label.Shift = 3
+			}
+		}
+	}
+	manifest, err := json.Marshal(source.Manifest)
+	c.check(cmp.Or(err, os.WriteFile(filepath.Join(dir, "assay.json"), manifest, 0o666)))
+	return dir
 }
 
 // tab is a page in Chromium.
@@ -173,6 +197,22 @@ func TestThePage(t *testing.T) {
 		p.press("#example")
 		p.shows(".card", "Block holders")
 		p.photograph("example", chromedp.FullScreenshot(100))
+	})
+	t.Run("the model's scores", func(t *testing.T) {
+		p := open(browser, t, startServer(t, binary, c, "", "--model", biasedModel(t, c)))
+		p.do(chromedp.EmulateViewport(375, 740, chromedp.EmulateMobile))
+		p.press("#example")
+		p.shows(".score", "Change the tax")
+		p.shows(".finding.model", "seize")
+		p.press(".panel.model summary")
+		p.shows(".unlikely .score", "Make new tokens")
+		p.await(`document.documentElement.scrollWidth <= 375`)
+		p.photograph("scores", chromedp.FullScreenshot(100))
+		p.press(".weighed .jump")
+		p.shows(".marked:target .note.weighs", "change the tax")
+		p.photograph("weighed", chromedp.CaptureScreenshot())
+		p.press(".marked:target .note.weighs")
+		p.shows(".panel.model:target", "not proof")
 	})
 	t.Run("an address, on a phone", func(t *testing.T) {
 		p := open(browser, t, url)
