@@ -127,7 +127,7 @@ func (s *labelSummary) CoOccurrence() []heatRow {
 
 // Lift maps how many times more often two labels meet than chance would have it.
 func (s *labelSummary) Lift() []heatRow {
-	const hottest = 3 // doublings
+	const hottest, telling = 3, 10 // doublings, and contracts
 	return s.heatMap(func(p pair) heatCell {
 		if p.first == 0 || p.second == 0 {
 			return heatCell{}
@@ -137,7 +137,8 @@ func (s *labelSummary) Lift() []heatRow {
 		if lift >= 10 {
 			text = decimal(lift, 0)
 		}
-		return heatCell{Text: text, Heat: min(math.Abs(math.Log2(lift))/hottest, 1), Cold: lift < 1}
+		evidence := max(float64(p.both), float64(p.first)*share(p.second, p.assessed)) // seen or expected
+		return heatCell{Text: text, Heat: min(math.Abs(math.Log2(lift))/hottest, 1) * min(evidence/telling, 1), Cold: lift < 1}
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"iter"
+	"path/filepath"
 	"sync"
 
 	"github.com/assay-scan/assay/internal/dataset/record"
@@ -93,7 +94,7 @@ var (
 
 var page = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"css": func() template.CSS { return template.CSS(pageCSS) }, "whole": whole, "number": number, "percent": percent, "share": share, "clip": clip,
+		"css": func() template.CSS { return template.CSS(pageCSS) }, "whole": whole, "number": number, "percent": percent, "share": share, "clip": clip, "base": filepath.Base,
 		"width": func(fraction float64) string { return decimal(100*fraction, 2) },
 	}).Parse(pageHTML))
 })

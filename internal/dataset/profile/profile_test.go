@@ -99,6 +99,7 @@ func TestLabelsArePairedWhereBothWereAssessed(t *testing.T) {
 	given, lift := labels.CoOccurrence(), labels.Lift()
 	expect(t, "0.25 1.00 0.00 true", given[0].Cells[1].Text, given[1].Cells[0].Text, given[0].Cells[2].Text, given[2].Cells[0].Text == "")
 	expect(t, "1.50 1.50 true", lift[0].Cells[1].Text, lift[1].Cells[0].Text, lift[0].Cells[2].Text == "")
+	expect(t, "0.0195", number(lift[0].Cells[1].Heat)) // one contract is a tenth of what tells
 	expect(t, "[Slither, assay:2/4 assay:1/4 none:1/4]", counts(p.ToolSets))
 }
 
