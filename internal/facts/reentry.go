@@ -195,6 +195,14 @@ func (k *Callout) passable(entry *ir.Entry) []bool {
 	return k.live[entry]
 }
 
+// onMainnet settles a test of the chain's number, or returns nil. Some locks differ by chain, and a call back runs on the same one.
+func (c *Contract) onMainnet(v *ir.Value) *ir.Value {
+	if v.Op == ir.Equal && v.X.Op == ir.ChainID && v.Y.Op == ir.Const {
+		return c.Bool(v.Y == c.Int(1))
+	}
+	return nil
+}
+
 // suppose sets up, once, the state in which a call back finds the contract.
 func (k *Callout) suppose() {
 	if k.live != nil {
@@ -212,8 +220,10 @@ func (k *Callout) suppose() {
 		locks[i] = c.List(place, state[place])
 	}
 	k.live, k.locks = map[*ir.Entry][]bool{}, c.List(locks...)
-	k.meanwhile = c.Suppose(ir.FromStorage|ir.FromCaller|ir.FromTime|ir.FromBlockNumber, func(v *ir.Value) *ir.Value {
-		switch {
+	k.meanwhile = c.Suppose(ir.FromStorage|ir.FromCaller|ir.FromTime|ir.FromBlockNumber|ir.FromChainID, func(v *ir.Value) *ir.Value {
+		switch outcome := c.onMainnet(v); {
+		case outcome != nil:
+			return outcome
 		case v.Op == ir.Load && k.accomplice == k && v.Any&ir.FromCaller != 0:
 			return nil
 		case v.Op == ir.Load:
@@ -237,7 +247,10 @@ func (k *Callout) knownState() map[*ir.Value]*ir.Value {
 			tested[cond.X] = cond.Y
 		}
 	}
-	atCall := c.Suppose(ir.FromStorage, func(v *ir.Value) *ir.Value {
+	atCall := c.Suppose(ir.FromStorage|ir.FromChainID, func(v *ir.Value) *ir.Value {
+		if outcome := c.onMainnet(v); outcome != nil {
+			return outcome
+		}
 		if tested[v] == nil && v.Op == ir.Load {
 			return c.Resting(v.X)
 		}
@@ -252,7 +265,7 @@ func (k *Callout) knownState() map[*ir.Value]*ir.Value {
 		if op.Kind != ir.Write {
 			continue
 		}
-		const fixed = ir.FromCaller | ir.FromTime | ir.FromBlockNumber
+		const fixed = ir.FromCaller | ir.FromSelf | ir.FromTime | ir.FromBlockNumber
 		if op.Dominates(k.Op) || atCall.Of(c.Route(op.Block)) == c.True {
 			if content := atCall.Of(op.Value); content.Any&^fixed == 0 {
 				state[op.Place] = content

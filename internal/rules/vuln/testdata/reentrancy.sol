@@ -350,3 +350,41 @@ contract ManyCalls {
         credit[msg.sender] = 0;
     }
 }
+
+// A lock may hold the contract's own address, and be of another kind on each chain.
+contract MarkedByAddress {
+    mapping(address => uint256) credit;
+    modifier locked {
+        assembly { if eq(sload(77), address()) { revert(0, 0) } sstore(77, address()) }
+        _;
+        assembly { sstore(77, codesize()) }
+    }
+    modifier lockedByChain {
+        if (block.chainid == 1) { assembly { if tload(78) { revert(0, 0) } tstore(78, address()) } }
+        else { assembly { if eq(sload(78), address()) { revert(0, 0) } sstore(78, address()) } }
+        _;
+        if (block.chainid == 1) { assembly { tstore(78, 0) } } else { assembly { sstore(78, 78) } }
+    }
+    mapping(address => uint256) bonus;
+    function withdraw() external locked {
+        (bool sent, ) = msg.sender.call{value: credit[msg.sender]}("");
+        require(sent);
+        credit[msg.sender] = 0;
+    }
+    function collect() external lockedByChain {
+        (bool sent, ) = msg.sender.call{value: bonus[msg.sender]}("");
+        require(sent);
+        bonus[msg.sender] = 0;
+    }
+}
+
+contract MarkedByMessage {
+    mapping(bytes32 => uint8) status;
+    function deliver(address to, uint256 nonce) external {
+        bytes32 id = keccak256(abi.encode(block.chainid, to, nonce));
+        require(status[id] == 0);
+        status[id] = 1;
+        (bool sent, ) = to.call{value: 1}("");
+        status[id] = sent ? 2 : 3;
+    }
+}
