@@ -93,9 +93,18 @@ func (t *Token) canClose(s *Switch, control Power) bool {
 	if value.Op != ir.Const && !isInput(value) && value.Data&ir.FromStorage == 0 { // the moment of opening
 		return false
 	}
-	if t.Once(control.Op) {
-		return false
-	}
+	return t.stopsAt(s, value) && (!t.Once(control.Op) || t.closesForGood(s, control))
+}
+
+func (t *Token) stopsAt(s *Switch, value *ir.Value) bool {
 	set := t.SupposeVariable(s.Variable, value)
 	return !slices.ContainsFunc(s.Stop.Switches, func(cond *ir.Value) bool { return set.Of(cond).IsZero() })
+}
+
+// closesForGood tells a pause that nothing lifts, and that therefore runs only once, from the setting up of a launch.
+func (t *Token) closesForGood(s *Switch, control Power) bool {
+	deployed := t.Deployed(control.Place)
+	isPlainPause := control.Value.Op == ir.Const && len(control.Entry().Final) == 1 && len(s.Stop.Switches) == 1
+	return isPlainPause && deployed != nil && !t.stopsAt(s, deployed) &&
+		!slices.ContainsFunc(t.Writes(s.Variable), func(write *ir.Op) bool { return write.Value != control.Value && !t.IsInitializer(write) })
 }

@@ -34,3 +34,20 @@ contract PauseThatTransfersIgnore is Base {
     bool paused;
     function pause() external inner { paused = true; }
 }
+
+contract NeverLifted is Base {
+    bool paused;
+    function f() external inner { require(!paused); paused = true; } // want medium "can stop all transfers"
+    function check(address from, address to, uint256 amount) internal override returns (uint256 fee) { require(!paused); }
+}
+
+contract EndsPresale is Base {
+    bool presale = true;
+    bool live;
+    function f() external inner {
+        require(presale);
+        presale = false; // want low "can only be opened"
+        live = true; // want low "can only be opened"
+    }
+    function check(address from, address to, uint256 amount) internal override returns (uint256 fee) { if (!presale) require(live); }
+}
