@@ -93,7 +93,7 @@ func wrapping(p *rules.Pass, op *ir.Op) *rules.Report {
 		report.Confidence = finding.Low
 	case op.Opcode == ir.Add && use.Tested == nil && use.Paid == nil && use.Tallied != nil && use.Tallied.Place.Var.Depth > 1 &&
 		use.Tallied.Place.Keys()[0].Op == ir.Caller:
-		// Callers can only spoil an allowance of their own.
+		report.Severity = finding.Info // callers can only spoil an allowance of their own
 	case op.Opcode == ir.Mul && !p.UsesUnwrapped(op):
 	case effect != nil && (use.Tested != nil || op.Opcode == ir.Sub):
 		report.Severity = finding.High

@@ -38,6 +38,9 @@ contract Token {
             allowed[from][msg.sender] -= amount; // want high "underflow"
         }
     }
+    function increaseAllowance(address spender, uint more) external {
+        allowed[msg.sender][spender] += more; // want info
+    }
     function mint(address to, uint amount) external onlyBoss {
         balance[to] += amount; // want low "privileged"
         supply += amount;
