@@ -43,9 +43,9 @@ func (c *Contract) Reserved(variable *ir.Variable) []*ir.Op {
 	type key struct{ *ir.Variable }
 	return Keep(c, key{variable}, func() (reserved []*ir.Op) {
 		closed := s
-		if s.open[variable] {
-			closed = &stranger{contract: c, open: maps.Clone(s.open)}
-			closed.open[variable] = false
+		if s.open[variable] || s.joined[variable] != nil {
+			closed = &stranger{contract: c, open: maps.Clone(s.open), joined: maps.Clone(s.joined)}
+			closed.open[variable], closed.joined[variable] = false, nil
 		}
 		outsider := closed.suppose(func(Authority) {})
 		for _, entry := range c.checkers()[variable] {
@@ -61,21 +61,31 @@ func (c *Contract) Reserved(variable *ir.Variable) []*ir.Op {
 	})
 }
 
-// IsMereTag reports whether a write gives one fixed role among several, and one that no function demands of its caller.
-func (c *Contract) IsMereTag(write *ir.Op) bool {
-	if write.Place.Var.Depth < 2 || write.Place.Any&ir.FromInput != 0 {
-		return false
+// FixedRole returns the one role among several that a place is for, as in holds[MINTER][account], or nil.
+// Role zero administers the others, and so stands for them all.
+func (c *Contract) FixedRole(place *ir.Value) *ir.Value {
+	if keys := place.Keys(); len(keys) == 2 {
+		for _, key := range keys {
+			if role := c.Settled(key); role.Op == ir.Const {
+				if role.IsZero() {
+					return nil
+				}
+				return role
+			}
+		}
 	}
-	role := write.Place.Keys()[0]
-	if role.Op != ir.Const || role.IsZero() { // zero administers the others
-		return false
+	return nil
+}
+
+// Unlocks is Reserved for the variable of a write, but if that gives a fixed role, only where the role is demanded.
+func (c *Contract) Unlocks(write *ir.Op) []*ir.Op {
+	variable, role := write.Place.Var, c.FixedRole(write.Place)
+	if role == nil {
+		return c.Reserved(variable)
 	}
-	isRole := func(v *ir.Value) bool { return v.Op == ir.Load && v.Var == write.Place.Var && v.Keys()[0] == role }
-	return !slices.ContainsFunc(c.checkers()[write.Place.Var], func(entry *ir.Entry) bool {
-		return slices.ContainsFunc(entry.Blocks, func(block *ir.Block) bool {
-			return block.Required &&
-				c.Find(block.Cond, ir.FromStorage, isRole) != nil
-		})
+	isRole := func(v *ir.Value) bool { return v.Op == ir.Load && v.Var == variable && c.FixedRole(v) == role }
+	return slices.DeleteFunc(slices.Clone(c.Reserved(variable)), func(op *ir.Op) bool {
+		return !slices.ContainsFunc(op.Entry().Blocks, func(block *ir.Block) bool { return c.Find(block.Cond, ir.FromStorage, isRole) != nil })
 	})
 }
 

@@ -16,7 +16,9 @@ type stranger struct {
 	contract *Contract
 	// open says, for each list that has been consulted, whether a stranger can put themselves on it.
 	open map[*ir.Variable]bool
-	live map[*ir.Entry][]bool
+	// joined has, for a list of several roles that is not open as a whole, the roles that a stranger can take.
+	joined map[*ir.Variable][]*ir.Value
+	live   map[*ir.Entry][]bool
 	// unlisted is live for a stranger who has put themselves on no list.
 	unlisted map[*ir.Entry][]bool
 	// consulted has the variables in which a check looks for an insider.
@@ -27,7 +29,7 @@ type stranger struct {
 func (c *Contract) stranger() *stranger {
 	type key struct{}
 	return Keep(c, key{}, func() *stranger {
-		s := &stranger{contract: c, open: map[*ir.Variable]bool{}, consulted: map[*ir.Variable]bool{}}
+		s := &stranger{contract: c, open: map[*ir.Variable]bool{}, joined: map[*ir.Variable][]*ir.Value{}, consulted: map[*ir.Variable]bool{}}
 		note := func(authority Authority) {
 			if authority.Who.Privileged() {
 				s.consulted[authority.Variable] = true
@@ -42,21 +44,60 @@ func (c *Contract) stranger() *stranger {
 				s.unlisted = s.live
 			}
 			for list, open := range s.open {
-				if !open && slices.ContainsFunc(c.Writes(list), s.canEnlist) {
-					s.open[list], opened = true, true
-				}
+				opened = !open && s.enlist(list) || opened
 			}
 		}
 		return s
 	})
 }
 
+// enlist opens a list, or those of its roles that a stranger can take, and reports whether anything was new.
+func (s *stranger) enlist(list *ir.Variable) (opened bool) {
+	for _, write := range s.contract.Writes(list) {
+		if !s.canEnlist(write) {
+			continue
+		}
+		role := s.contract.FixedRole(write.Place)
+		if role == nil {
+			s.open[list] = true
+			return true
+		}
+		if !slices.Contains(s.joined[list], role) {
+			s.joined[list], opened = append(s.joined[list], role), true
+		}
+	}
+	return opened
+}
+
+// canFill reports whether a stranger can put themselves in the place of a load.
+func (s *stranger) canFill(load *ir.Value) bool {
+	joined := s.joined[load.Var]
+	if open := s.isOpen(load.Var); open || len(joined) == 0 {
+		return open
+	}
+	for _, key := range load.Keys() {
+		if key = s.contract.Settled(key); key.Op == ir.Const {
+			return slices.Contains(joined, key)
+		}
+	}
+	return load.Keys()[0].Op != ir.Load // a role that is looked up is the one that administers another
+}
+
 func (s *stranger) canEnlist(write *ir.Op) bool {
 	if keys := write.Place.Keys(); len(keys) > 0 && keys[len(keys)-1].Data == ir.FromStorage && write.Value.Data&(ir.FromInput|identities) == 0 {
 		return false // it moves a member, as removal from an indexed set does
 	}
-	return !write.Value.IsZero() && !s.contract.IsMereTag(write) && s.live[write.Entry()][write.Block.Index] && !s.contract.Once(write) &&
+	return !write.Value.IsZero() && !onlyClearsBits(write) && s.live[write.Entry()][write.Block.Index] && !s.contract.Once(write) &&
 		s.contract.hiddenCheck(write) == nil
+}
+
+// onlyClearsBits recognises the giving up of roles that are bits of one word: old & mask, or old ^ (old & mask).
+func onlyClearsBits(write *ir.Op) bool {
+	kept := write.Value.Bare()
+	if kept.Op == ir.BitXor {
+		kept = kept.Other(write.Old)
+	}
+	return kept != nil && kept.Op == ir.BitAnd && kept.Other(write.Old) != nil
 }
 
 // suppose calls met with each authority that the supposition rules out.
@@ -133,7 +174,7 @@ func (s *stranger) comparedWith(actor, other *ir.Value) Authority {
 		return Authority{}
 	case other.Op == ir.Self:
 		authority.Who = Itself
-	case len(loads) > 0 && loads[0].Var.Depth > 0 && (chosen || s.isOpen(loads[0].Var)), chosen:
+	case len(loads) > 0 && loads[0].Var.Depth > 0 && (chosen || s.canFill(loads[0])), chosen:
 		authority.Who = Holder
 	case other.Data&ir.FromCall != 0:
 		authority.Who = Delegated
@@ -160,7 +201,7 @@ func (s *stranger) listedIn(load *ir.Value) Authority {
 		return Authority{}
 	}
 	authority := Authority{Who: Role, Variable: load.Var, Value: load, Via: load.Any & identities}
-	switch open := s.isOpen(load.Var); {
+	switch open := s.canFill(load); {
 	case open && load.Var.Depth > 1 && load.Keys()[0].Any&ir.FromInput != 0 && s.isGranted(load.Var):
 		authority.Who = Holder
 	case open:
@@ -177,7 +218,7 @@ func (s *stranger) isGranted(list *ir.Variable) bool {
 	return slices.ContainsFunc(s.contract.Writes(list), func(write *ir.Op) bool { return write.Place.Keys()[0].Op == ir.Caller })
 }
 
-func isOwnEntry(write *ir.Op) bool { return write.Place.HasKey(isIdentity) }
+func isOwnEntry(write *ir.Op) bool { return write.Place.HasKey(isIdentity) && !onlyClearsBits(write) }
 
 // vouchedBy recognises a yes or no about the caller from another contract.
 func (s *stranger) vouchedBy(result *ir.Value) Authority {

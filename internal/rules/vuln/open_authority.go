@@ -48,7 +48,7 @@ var openAuthority = &rules.Rule{
 			if variable.Depth > 0 {
 				message = fmt.Sprintf("Anyone can call %s and join %s", entryLabel(write), variable)
 			}
-			summary, notes := unlocked(p, p.Reserved(variable))
+			summary, notes := unlocked(p, p.Unlocks(write))
 			if summary != "" {
 				message += ", which opens " + summary
 			}
@@ -65,12 +65,12 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 		return false
 	}
 	if variable.Depth > 1 { // callers approve whom they like, and own what they create under a new number
-		if scope := write.Place.Keys()[0]; scope.Op == ir.Caller ||
+		if scope := write.Place.Keys()[0]; scope.Op == ir.Caller && (variable.Shape != ir.Flag || p.FixedRole(write.Place) == nil) ||
 			scope.Data&ir.FromStorage != 0 && scope.Bits != 160 && p.Settled(scope).Op != ir.Const {
 			return false
 		}
 	}
-	if !installs(p, write) || p.IsMereTag(write) || len(p.Reserved(variable)) == 0 && !replacesOwner(p, write) {
+	if !installs(p, write) || len(p.Unlocks(write)) == 0 && !replacesOwner(p, write) || isMembership(p, write) {
 		return false
 	}
 	// A seat that is bought, won or proved is meant to change hands, and so is one that is held only during a call.
@@ -84,6 +84,20 @@ func seizes(p *rules.Pass, write *ir.Op) bool {
 			return !other.Value.IsZero() && !p.Open(other) && p.Access(other).Who != facts.Holder
 		}) ||
 		variable.Depth == 1 && variable.Shape == ir.Flag && write.Place.Any&ir.FromCaller == 0 && !p.Stake(write.Entry()).Marks
+}
+
+// isMembership recognises a role that nobody starts with, and that lets its holders keep only their own records or pay their way.
+func isMembership(p *rules.Pass, write *ir.Op) bool {
+	role := p.FixedRole(write.Place)
+	if role == nil || slices.ContainsFunc(p.ConstructorWrites(write.Place.Var), func(grant *ir.Op) bool { return p.FixedRole(grant.Place) == role }) {
+		return false
+	}
+	touchesOthers := func(op *ir.Op) bool {
+		return facts.Gravity(op) > 0 && (op.Kind != ir.Write || !op.Place.HasKey(func(key *ir.Value) bool { return key.Op == ir.Caller }))
+	}
+	return !slices.ContainsFunc(p.Unlocks(write), func(reserved *ir.Op) bool {
+		return !p.Stake(reserved.Entry()).Gives() && slices.ContainsFunc(reserved.Entry().Ops, touchesOthers)
+	})
 }
 
 // replacesOwner recognises the owner where no check of them works. Other variables that start out as the deployer are mere settings.

@@ -92,6 +92,9 @@ func isOpenSetting(p *rules.Pass, write *ir.Op) bool {
 		variable.Depth > 0 && variable.Shape != ir.Flag && guardedWrite(p, variable) == nil {
 		return false
 	}
+	if p.FixedRole(write.Place) != nil && p.Consulted(variable) {
+		return false // what a role is worth is open-authority's to judge
+	}
 	return p.Owned() && p.Influence(variable) != nil && !p.FirstCome(write) && !seizes(p, write) && !p.HoldsCode(variable)
 }
 

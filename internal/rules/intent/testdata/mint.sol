@@ -73,3 +73,28 @@ contract Initializer is Base {
     bool done;
     function f(uint256 x) external { require(!done); done = true; totalSupply += x; balanceOf[msg.sender] += x; }
 }
+
+// Giving up roles is no way to gain one.
+contract RoleBits is Base {
+    mapping(address => uint256) roles;
+    function grant(address to, uint256 bits) external inner { roles[to] |= bits; }
+    function renounce(uint256 bits) external { roles[msg.sender] ^= roles[msg.sender] & bits; }
+    function f(address to, uint256 x) external {
+        require(roles[msg.sender] & 1 != 0);
+        totalSupply += x;
+        balanceOf[to] += x; // want medium "listed in roles"
+    }
+}
+
+contract OneRoleIsOpen is Base {
+    mapping(uint256 => mapping(address => bool)) holds;
+    mapping(address => uint256) votes;
+    function grant(uint256 role, address to) external inner { holds[role][to] = true; }
+    function join() external { holds[2][msg.sender] = true; }
+    function vote(uint256 choice) external { require(holds[2][msg.sender]); votes[msg.sender] = choice; }
+    function f(address to, uint256 x) external {
+        require(holds[1][msg.sender]);
+        totalSupply += x;
+        balanceOf[to] += x; // want medium "listed in holds"
+    }
+}

@@ -90,3 +90,28 @@ contract Relayed {
     }
     function setOwner(address next) external { require(sender() == boss); boss = next; }
 }
+
+// A role that anyone may take opens only the functions that demand that role.
+contract Members {
+    mapping(bytes32 => mapping(address => bool)) holds;
+    mapping(address => string) profiles;
+    bytes32 guest = keccak256("guest");
+    uint fee;
+    constructor() { holds["admin"][msg.sender] = true; }
+    function join() external { holds["member"][msg.sender] = true; }
+    function visit() external { holds[guest][msg.sender] = true; }
+    function invite(address friend) external { holds["invited"][friend] = true; }
+    function apply_() external { holds["clerk"][msg.sender] = true; } // want high "which opens setFee()"
+    function describe(string calldata text) external { require(holds["member"][msg.sender]); profiles[msg.sender] = text; }
+    function setFee(uint next) external { require(holds["clerk"][msg.sender]); fee = next; }
+    function close() external { require(holds["admin"][msg.sender]); selfdestruct(payable(msg.sender)); }
+}
+
+contract RolesByAccount {
+    enum Role { None, Player, Admin }
+    mapping(address => mapping(Role => bool)) holds;
+    constructor() { holds[msg.sender][Role.Admin] = true; }
+    function join() external { holds[msg.sender][Role.Player] = true; }
+    function promote() external { holds[msg.sender][Role.Admin] = true; } // want high "which opens close()"
+    function close() external { require(holds[msg.sender][Role.Admin]); selfdestruct(payable(msg.sender)); }
+}
