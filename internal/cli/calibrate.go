@@ -112,7 +112,7 @@ func (c *calibrateCommand) measure(cmd *cobra.Command, sets []*labels.Set) ([]la
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	bar := newProgress(cmd.ErrOrStderr(), total, c.quiet)
-	trial, err := labeller.Try(ctx, sets, label.Load, cmp.Or(c.jobs, runtime.GOMAXPROCS(0)), bar.advance)
+	trial, err := labeller.Try(ctx, sets, cmp.Or(c.jobs, runtime.GOMAXPROCS(0)), bar.advance)
 	if bar.stop(); ctx.Err() != nil {
 		return nil, errors.New("interrupted: no roles were written")
 	} else if err != nil {

@@ -6,14 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/assay-scan/assay/internal/dataset/record"
 	"github.com/assay-scan/assay/internal/labels"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/rules"
 )
-
-// Loader reads the contract in a file.
-type Loader func(path string) (*record.Contract, error)
 
 // Trial is the votes of the tools on labelled sets.
 type Trial struct {
@@ -28,7 +24,7 @@ type trialCase struct {
 }
 
 // Try labels the contracts of sets whose labels are known, on up to workers goroutines, and calls progress after each.
-func (l *Labeller) Try(ctx context.Context, sets []*labels.Set, load Loader, workers int, progress func()) (*Trial, error) {
+func (l *Labeller) Try(ctx context.Context, sets []*labels.Set, workers int, progress func()) (*Trial, error) {
 	trial := &Trial{tools: l.tools}
 	for _, set := range sets {
 		if !slices.ContainsFunc(set.Names, func(name string) bool { return rules.DASP(name) > 0 }) {
@@ -41,7 +37,7 @@ func (l *Labeller) Try(ctx context.Context, sets []*labels.Set, load Loader, wor
 		var cases []trialCase
 		err := parallel.Ordered(ctx, len(set.Rows), workers, func(index int) (out outcome) {
 			out.truth = truthOf(set.Names, set.Rows[index].Truth)
-			contract, err := load(set.Rows[index].File)
+			contract, err := load(ctx, set.Rows[index].File)
 			if err != nil { // one file that is no contract does not cost hours of other runs
 				for _, tool := range l.tools {
 					out.Ballots = append(out.Ballots, Ballot{Tool: tool, Failure: summary(err.Error())})

@@ -42,7 +42,7 @@ func TestLabelsBesideTheSixToolVote(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	trial, err := labeller.Try(t.Context(), []*labels.Set{set}, Load, runtime.GOMAXPROCS(0), func() {})
+	trial, err := labeller.Try(t.Context(), []*labels.Set{set}, runtime.GOMAXPROCS(0), func() {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func TestLabelsBesideTheSixToolVote(t *testing.T) {
 			}
 		}
 		cases[ours], cases[voted] = append(cases[ours], c), append(cases[voted], trialCase{c.truth, vote})
-		contract, err := Load(set.Rows[index].File)
+		contract, err := load(t.Context(), set.Rows[index].File)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +106,7 @@ func BenchmarkLabel(b *testing.B) {
 	}
 	unknown := 0
 	for index := 0; b.Loop(); index++ {
-		contract, err := Load(files[index%len(files)])
+		contract, err := load(b.Context(), files[index%len(files)])
 		if err != nil {
 			b.Fatal(err)
 		}

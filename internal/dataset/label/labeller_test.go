@@ -141,7 +141,7 @@ func TestCalibrationCountsVotesAgainstKnownLabels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	trial, err := labeller.Try(t.Context(), []*labels.Set{set}, Load, 2, func() {})
+	trial, err := labeller.Try(t.Context(), []*labels.Set{set}, 2, func() {})
 	if err != nil {
 		t.Fatal(err)
 	}

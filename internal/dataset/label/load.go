@@ -1,37 +1,31 @@
 package label
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 
+	"github.com/assay-scan/assay/internal/dataset/collect"
 	"github.com/assay-scan/assay/internal/dataset/record"
-	"github.com/assay-scan/assay/internal/input"
-	"github.com/assay-scan/assay/internal/solidity/bundle"
-	"github.com/assay-scan/assay/internal/solidity/project"
 )
 
-// Load is a Loader for a file that holds a whole contract: Solidity, an explorer's reply, or bytecode.
-func Load(path string) (*record.Contract, error) {
-	text, err := project.ReadFile(path)
+// load reads a labelled file as a data set would. Its labels speak of the whole file, so several contracts are judged as one.
+func load(ctx context.Context, path string) (*record.Contract, error) {
+	found, err := (&collect.Finder{}).Find(ctx, []string{path})
 	if err != nil {
 		return nil, err
 	}
-	contract := &record.Contract{ID: filepath.ToSlash(path)}
-	switch compiled, isBytecode, err := input.Bytecode(path, text); {
+	result, err := collect.Collect(ctx, nil, collect.Shard{References: found.References}, collect.Settings{})
+	switch {
 	case err != nil:
 		return nil, err
-	case isBytecode && len(compiled) != 1:
-		return nil, fmt.Errorf("%s has %d contracts, not one", path, len(compiled))
-	case isBytecode:
-		contract.Name, contract.RuntimeCode = compiled[0].Name, runtimeCode(&record.Contract{CreationCode: compiled[0].Code})
-	case bundle.LooksLikeJSON(text):
-		sources, err := bundle.Decode(text)
-		if err != nil {
-			return nil, err
-		}
-		contract.Name, contract.File, contract.Sources, contract.Remappings = sources.Contract, sources.ContractFile, sources.Sources, sources.Remappings
-	default:
-		contract.Sources = map[string]string{filepath.Base(path): text}
+	case len(result.Drops) > 0:
+		return nil, errors.New(result.Drops[0].Reason)
+	case len(result.Entries) == 1:
+		return &result.Entries[0].Contract, nil
+	case len(result.Entries) == 0 || len(result.Entries[0].Sources) == 0:
+		return nil, fmt.Errorf("%s has %d contracts, not one", path, len(result.Entries))
 	}
-	return contract, nil
+	first := result.Entries[0]
+	return &record.Contract{ID: found.References[0].ID, Sources: first.Sources, Remappings: first.Remappings, Compiler: first.Compiler}, nil
 }

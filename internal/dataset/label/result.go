@@ -32,7 +32,7 @@ type Correction struct {
 	Reason   string   `json:"reason"`
 }
 
-// Unlabelled returns why no label is known, or "" if some are. A data set leaves such a contract out.
+// Unlabelled returns why no label is known, or "" if some are.
 func (r *Result) Unlabelled() string {
 	if r.Labels != (Verdicts{}) {
 		return ""

@@ -72,14 +72,17 @@ func reportKey(name string) string {
 	return name
 }
 
-// vote takes the report whose name matches the longest end of the contract's path.
+// vote takes the report whose name matches the longest end of the contract's ID: chain:address, a path, or path#name.
 func (s *saved) vote(_ context.Context, subject *subject) (Ballot, error) {
-	for key, more := reportKey(subject.contract.ID), true; more; _, key, more = strings.Cut(key, "/") {
-		if file := s.files[key]; file != "" {
-			return s.read(file)
-		}
-		if ballot, listed := s.rows[key]; listed {
-			return ballot, nil
+	id := strings.ReplaceAll(subject.contract.ID, ":", "/")
+	for _, name := range []string{id, strings.TrimSuffix(id, "#"+subject.contract.Name)} {
+		for key, more := reportKey(name), true; more; _, key, more = strings.Cut(key, "/") {
+			if file := s.files[key]; file != "" {
+				return s.read(file)
+			}
+			if ballot, listed := s.rows[key]; listed {
+				return ballot, nil
+			}
 		}
 	}
 	return ballotOf(s.tool, report{}, errors.New("it has no report for this contract")), nil

@@ -54,14 +54,15 @@ func TestSavedReportsAreFoundByName(t *testing.T) {
 		"reports/Token.sol.json":  slitherReport("suicidal"),
 		"reports/v2/Token.json":   slitherReport("calls-loop"),
 		"reports/PowerShell.json": wide,
+		"reports/Two.json#A.json": slitherReport("weak-prng"),
 		"reports/notes.csv":       "who,when\nme,now\n",
 	})
 	settings := Settings{Reports: map[Tool]string{Slither: filepath.Join(folder, "reports")}}
 	for id, want := range map[string]string{
-		"0xabc": "000000-1", "src/v1/Token.sol": "010000-0", "src/v2/Token.sol": "000010-0", "PowerShell.hex": "000001-0",
+		"ethereum:0xabc": "000000-1", "Token.sol#A": "010000-0", "Two.json#A": "000001-0", "src/v1/Token.sol": "010000-0", "src/v2/Token.sol": "000010-0", "PowerShell.hex": "000001-0",
 		"Other.sol": "--------", "../secret": "--------",
 	} {
-		if got := labelled(t, settings, &record.Contract{ID: id}).Labels.String(); got != want {
+		if got := labelled(t, settings, &record.Contract{ID: id, Name: "A"}).Labels.String(); got != want {
 			t.Errorf("%s: got %s, want %s", id, got, want)
 		}
 	}
