@@ -46,16 +46,6 @@ func (r *Result) Unlabelled() string {
 	return reason
 }
 
-// AnalysedBy returns the names of the tools that voted on something.
-func (r *Result) AnalysedBy() (names []string) {
-	for _, ballot := range r.Ballots {
-		if ballot.Votes != (Verdicts{}) {
-			names = append(names, string(ballot.Tool))
-		}
-	}
-	return names
-}
-
 func votesOf(ballots []Ballot, tool Tool) Verdicts {
 	if index := slices.IndexFunc(ballots, func(ballot Ballot) bool { return ballot.Tool == tool }); index >= 0 {
 		return ballots[index].Votes
