@@ -108,11 +108,8 @@ func choose(names []string) (chosen []part) {
 // goRun is a part that is a command of its own. It runs after the scripts of .ci/tools that it names.
 func goRun(folder string, tools ...string) func(*bench) {
 	return func(*bench) {
-		script := "set -e\n"
-		for _, tool := range tools {
-			script += "source .ci/tools/" + tool + ".sh\n"
-		}
-		cmd := exec.Command("bash", "-c", script+"go run ./bench/"+folder)
+		script := `set -e; for tool; do source ".ci/tools/$tool.sh"; done; go run "./bench/$0"`
+		cmd := exec.Command("bash", append([]string{"-c", script, folder}, tools...)...)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		check(cmd.Run())
 	}

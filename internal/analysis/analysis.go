@@ -67,7 +67,7 @@ func run(files []*project.File, selected []*rules.Rule, workers int, deployment 
 			})
 		}
 	})
-	return sheet.results(reported, append(outcomes, refusals...))
+	return sheet.results(reported, slices.Concat(outcomes, refusals))
 }
 
 func (s subject) facts() *facts.Contract {

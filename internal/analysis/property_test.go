@@ -145,7 +145,7 @@ func reformatted(tree *syntax.File, random *rand.Rand) string {
 		case inPragma:
 		case piece.Kind == lexical.Comment && !strings.ContainsAny(piece.Text, "\u202a\u202b\u202d\u202e\u2066\u2067\u2068"), strings.TrimSpace(piece.Text) == "":
 			piece.Text = gap
-		case strings.Contains("(){},;", piece.Text):
+		case piece.Kind == lexical.Other && strings.ContainsAny(piece.Text, "(){},;"):
 			piece.Text = gap + piece.Text + gap
 		}
 		text.WriteString(piece.Text)

@@ -70,19 +70,6 @@ func (v *Variable) Root() *Variable {
 	return v
 }
 
-// Within reports whether v is outer or a part of it.
-func (v *Variable) Within(outer *Variable) bool {
-	for ; v != nil; v = v.Parent {
-		if v == outer {
-			return true
-		}
-	}
-	return false
-}
-
-// Children returns the parts of v that the contract uses.
-func (v *Variable) Children() []*Variable { return v.children }
-
 // String names the variable for a message.
 func (v *Variable) String() string {
 	switch {
