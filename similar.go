@@ -29,13 +29,16 @@ type SimilarOptions struct {
 	Function string
 	// Top is how many relatives are returned. The default is 10.
 	Top int
-	// Read, if set, is told of each file that has been searched, or could not be.
+	// Read, if set, is told of the target, and then of each file that has been searched or could not be.
 	Read func(Embedded)
 }
 
 // Similar returns the target's nearest relatives among the plan's files, nearest first. Names, constants and layout
 // play no part, and a rare function counts for more than one that most of the files have. The target's own file is left out.
 func (p *Plan) Similar(ctx context.Context, e *Embedder, target Input, options SimilarOptions) ([]Relative, error) {
+	if options.Read == nil {
+		options.Read = func(Embedded) {}
+	}
 	wanted, err := p.scanner.targetFunctions(ctx, target, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", target.local.Name, err)
@@ -52,9 +55,7 @@ func (p *Plan) Similar(ctx context.Context, e *Embedder, target Input, options S
 				return nil, err
 			}
 		}
-		if options.Read != nil {
-			options.Read(file)
-		}
+		options.Read(file)
 	}
 	top := cmp.Or(max(options.Top, 0), 10)
 	if options.Function != "" {
@@ -85,6 +86,7 @@ func (s *Scanner) targetFunctions(ctx context.Context, target Input, options Sim
 	if file.Status == Failed {
 		return nil, errors.New(file.Diagnostics[0].Message)
 	}
+	options.Read(file)
 	functions := slices.DeleteFunc(withBodies(file.Functions), func(f similar.Function) bool {
 		return options.Contract != "" && f.Contract != options.Contract || options.Function != "" && !answersTo(f, options.Function)
 	})

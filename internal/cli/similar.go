@@ -94,7 +94,7 @@ func (s *similarCommand) search(cmd *cobra.Command, target string, places []stri
 	if err != nil {
 		return nil, false, err
 	}
-	bar := newProgress(cmd.ErrOrStderr(), plan.Len(), s.files.quiet)
+	bar := newProgress(cmd.ErrOrStderr(), 1+plan.Len(), s.files.quiet)
 	defer bar.stop()
 	stderr := bar.above(cmd.ErrOrStderr())
 	complete = true
