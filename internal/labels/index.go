@@ -32,14 +32,13 @@ func indexFolder(folder string) (*index, error) {
 			return err
 		}
 		switch file, extension := filepath.Join(folder, name), strings.ToLower(path.Ext(name)); {
-		case extension == ".csv" || extension == ".tsv":
+		case extension == ".csv" || extension == ".tsv" || extension == ".parquet":
 			files.tables = append(files.tables, file)
 		case slices.Contains(contractExtensions, extension):
 			files.byStem[stem(name)] = append(files.byStem[stem(name)], file)
 		}
 		return nil
 	})
-	depth := func(file string) int { return strings.Count(file, string(filepath.Separator)) }
 	slices.SortStableFunc(files.tables, func(a, b string) int { return depth(a) - depth(b) })
 	return files, err
 }
@@ -52,15 +51,18 @@ func stem(name string) string {
 	return name
 }
 
-// table returns the table nearest to the top that has one of the names, in any letter case, or nothing.
-func (x *index) table(names ...string) string {
-	for _, file := range x.tables {
-		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, filepath.Base(file)) }) {
-			return file
+// table returns the table nearest to the top that has one of the names, in any letter case, or nothing. Earlier names come first.
+func (x *index) table(names ...string) (best string) {
+	for _, name := range names {
+		place := slices.IndexFunc(x.tables, func(file string) bool { return strings.EqualFold(name, filepath.Base(file)) })
+		if place >= 0 && (best == "" || depth(x.tables[place]) < depth(best)) {
+			best = x.tables[place]
 		}
 	}
-	return ""
+	return best
 }
+
+func depth(file string) int { return strings.Count(file, string(filepath.Separator)) }
 
 // find takes a path from the folder or from the table's own, and looks for a bare name, an address or an ID at any depth.
 // It returns nothing for a contract that has no file.

@@ -40,7 +40,7 @@ type Row struct {
 }
 
 // tableNames are looked for in this order.
-var tableNames = []string{"labels.csv", "labels.tsv", "DIVE_Labels.csv"}
+var tableNames = []string{"labels.csv", "labels.tsv", "labels.parquet", "DIVE_Labels.csv"}
 
 // Read reads the table at tablePath, or else the one in the folder. It has either a 0/1 column for each label,
 // or the columns "label" and "holds". Contracts are named by path, by address or by DIVE's contractID.
@@ -139,6 +139,9 @@ func readTable(path string, isHeader func(table.Header) bool) (table.Header, []t
 		return nil, nil, errors.Unwrap(err)
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && strings.EqualFold(filepath.Ext(path), ".parquet") {
+		return table.ReadParquet(file, info.Size(), isHeader)
+	}
 	reader, err := table.NewReader(file, isHeader)
 	if err != nil {
 		return nil, nil, err

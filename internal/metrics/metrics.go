@@ -10,7 +10,7 @@ import (
 )
 
 // Figures are the measures of one label, or of many together. One that cannot be told is NaN, and null in JSON:
-// recall and PR-AUC need positives; precision, F1 and PR-AUC need negatives.
+// recall and PR-AUC need positives; precision, F1 and PR-AUC need negatives. A label that never holds and is never flagged has no F1.
 type Figures struct {
 	Label                           string
 	Positives, Negatives            int
@@ -92,7 +92,7 @@ func measure(label string, cells []cell) Figures {
 	if f.Positives > 0 {
 		f.Recall = ratio(hits, f.Positives)
 	}
-	if f.Negatives > 0 {
+	if f.Negatives > 0 && alarms+f.Positives > 0 {
 		f.Precision, f.F1 = ratio(hits, alarms), ratio(2*hits, alarms+f.Positives)
 	}
 	if f.Positives > 0 && f.Negatives > 0 {

@@ -59,3 +59,12 @@ func TestOrderOfRowsDoesNotMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelThatIsRightlySilentLowersNoMean(t *testing.T) {
+	truth := [][]float32{{1, 0}, {0, 0}}
+	for alarm, want := range map[float32]float64{0: 1, 1: 0.5} {
+		if got := Evaluate([]string{"a", "never"}, truth, [][]float32{{1, 0}, {0, alarm}}).Macro.F1; got != want {
+			t.Errorf("with a score of %v, macro F1 is %v", alarm, got)
+		}
+	}
+}

@@ -1,5 +1,5 @@
 // Package table reads CSV and TSV files as spreadsheets, Windows and people save them:
-// with any usual separator, a byte order mark, UTF-16, a title above the header, and empty rows.
+// with any usual separator, a byte order mark, UTF-16, a title above the header, and empty rows. It reads Parquet too.
 package table
 
 import (
