@@ -98,7 +98,7 @@ func stampReports(reports map[label.Tool]string) (digest string) {
 }
 
 func (d *Dataset) labelTable(ctx context.Context, parts string) row.Table {
-	return numbered(readParts[label.Result](ctx, d, parts), label.LabelColumns(), func(result label.Result) ([]row.Row, error) {
+	return numbered(readParts[label.Result](ctx, d, parts), label.Columns(), func(result label.Result) ([]row.Row, error) {
 		return []row.Row{result.LabelRow()}, nil
 	})
 }

@@ -66,7 +66,7 @@ func TestVotesAndCorrectionsAreKept(t *testing.T) {
 
 	cells := map[string]string{}
 	values := slices.Concat(result.LabelRow(), result.ToolRow())
-	for index, column := range slices.Concat(LabelColumns(), ToolColumns()) {
+	for index, column := range slices.Concat(Columns(), ToolColumns()) {
 		cells[column.Name] = values[index].String()
 	}
 	for name, want := range map[string]string{

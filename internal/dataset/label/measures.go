@@ -64,7 +64,7 @@ func measureIn(row table.Row, header table.Header) (Measure, error) {
 	var counts Counts
 	for index, into := range []*int{&rank, &counts.TP, &counts.FP, &counts.FN, &counts.TN} {
 		name := []string{"dasp_rank", "tp", "fp", "fn", "tn"}[index]
-		number, err := strconv.ParseUint(row.Cell(header.Column(name)), 10, 30)
+		number, err := strconv.ParseUint(strings.TrimSuffix(row.Cell(header.Column(name)), ".0"), 10, 30) // as pandas may write it
 		if err != nil {
 			return measure, fmt.Errorf("%s is %q, which is not a count", name, row.Cell(header.Column(name)))
 		}

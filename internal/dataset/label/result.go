@@ -37,13 +37,13 @@ func (r *Result) Unlabelled() string {
 	if r.Labels != (Verdicts{}) {
 		return ""
 	}
-	reason := "no tool voted"
+	reasons := []string{"no tool voted"}
 	for _, ballot := range r.Ballots {
 		if ballot.Failure != "" {
-			reason += fmt.Sprintf("; %s: %s", ballot.Tool, ballot.Failure)
+			reasons = append(reasons, fmt.Sprintf("%s: %s", ballot.Tool, ballot.Failure))
 		}
 	}
-	return reason
+	return strings.Join(reasons, "; ")
 }
 
 func votesOf(ballots []Ballot, tool Tool) Verdicts {
@@ -53,15 +53,15 @@ func votesOf(ballots []Ballot, tool Tool) Verdicts {
 	return Verdicts{}
 }
 
-// LabelColumns returns the columns of DIVE_Labels that follow contractID.
-func LabelColumns() (columns []row.Column) {
+// Columns returns the columns of DIVE_Labels that follow contractID.
+func Columns() (columns []row.Column) {
 	for category := range categoryCount {
 		columns = append(columns, row.Column{Name: category.String(), Type: row.Bool})
 	}
 	return columns
 }
 
-// LabelRow returns the values for LabelColumns. A label on which no tool voted is missing.
+// LabelRow returns the values for Columns. A label on which no tool voted is missing.
 func (r *Result) LabelRow() row.Row { return r.Labels.appendTo(nil) }
 
 // ToolColumns returns the columns of Tool_Results that follow contractID. They do not depend on the settings.

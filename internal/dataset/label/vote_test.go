@@ -74,7 +74,7 @@ func TestRolesFollowFromMeasures(t *testing.T) {
 
 func TestSeveralSetsAreAveraged(t *testing.T) {
 	measures, err := ReadMeasures(strings.NewReader("Tool;DASP rank;TP;FP;FN;TN;overlap_pct_Slither;overlap_pct_assay\n" +
-		"slither;1;1;1;0;0;100;50,5%\n\nSLITHER;1;50;0;50;0;100;10,5%\n"))
+		"slither;1;1;1;0;0;100;50,5%\n\nSLITHER;1;50.0;0;50;0;100;10,5%\n"))
 	if err != nil || len(measures) != 1 {
 		t.Fatal(measures, err)
 	}

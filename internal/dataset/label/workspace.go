@@ -85,13 +85,16 @@ func (w *workspace) execute(ctx context.Context, reportName string, args ...stri
 	command := exec.CommandContext(ctx, w.path, args...)
 	command.Dir = w.dir
 	command.Env = append(append(command.Environ(), "TMPDIR="+w.dir, "NO_COLOR=1"), w.environment...)
-	stdout, outErr := os.Create(filepath.Join(w.dir, standardOutput))
-	defer stdout.Close()
-	stderr, errErr := os.Create(filepath.Join(w.dir, standardError))
-	defer stderr.Close()
-	if err := errors.Join(outErr, errErr); err != nil {
+	stdout, err := os.Create(filepath.Join(w.dir, standardOutput))
+	if err != nil {
 		return "", machineError{err}
 	}
+	defer stdout.Close()
+	stderr, err := os.Create(filepath.Join(w.dir, standardError))
+	if err != nil {
+		return "", machineError{err}
+	}
+	defer stderr.Close()
 	command.Stdout, command.Stderr = stdout, stderr
 	exit := runWithChildren(command)
 	switch {
