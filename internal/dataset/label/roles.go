@@ -40,7 +40,7 @@ func PublishedRoles() *Roles {
 	}}
 }
 
-// ReadRoles reads what [Roles.Write] wrote.
+// ReadRoles reads what [Roles.Write] wrote, less the measures, which no manifest or job needs to carry.
 func ReadRoles(path string) (*Roles, error) {
 	text, err := project.ReadFile(path)
 	var roles *Roles
@@ -66,6 +66,7 @@ func decodeRoles(text string) (*Roles, error) {
 			return nil, err
 		}
 	}
+	roles.Measures = nil
 	return roles, roles.check()
 }
 
@@ -77,6 +78,8 @@ func (r *Roles) check() error {
 		return fmt.Errorf("they have format version %d, and this assay reads version %d: upgrade it", r.Version, rolesVersion)
 	case r.Version != rolesVersion || len(r.Panels) == 0:
 		return errNotRoles
+	case slices.Contains(r.Tools, ""):
+		return errors.New("one of the tools has no name")
 	}
 	for category := range categoryCount {
 		panel := r.Panels[category]

@@ -116,12 +116,13 @@ func TestRolesSurviveTheirFile(t *testing.T) {
 func TestFaultyRolesAreRefused(t *testing.T) {
 	const head = `{"version":1,"tools":["Slither"],"panels":`
 	for text, want := range map[string]string{
-		`{"version":2,"panels":7}`:                 "format version 2",
-		`{"name":"something else"}`:                "not a file that",
-		`roles`:                                    "not a file that",
-		head + `{"Gas":{}}}`:                       `unknown category "Gas"`,
-		head + `{"DoS":{"mayority":["Slither"]}}}`: `unknown field "mayority"`,
-		head + `{"DoS":{"majority":["Solhint"]}}}`: "Solhint is not among the tools",
+		`{"version":2,"panels":7}`:                         "format version 2",
+		`{"name":"something else"}`:                        "not a file that",
+		`{"version":1,"tools":[null],"panels":{"DoS":{}}}`: "has no name",
+		`roles`:              "not a file that",
+		head + `{"Gas":{}}}`: `unknown category "Gas"`,
+		head + `{"DoS":{"mayority":["Slither"]}}}`:                            `unknown field "mayority"`,
+		head + `{"DoS":{"majority":["Solhint"]}}}`:                            "Solhint is not among the tools",
 		head + `{"DoS":{"majority":["Slither"],"at_least_one":["slither"]}}}`: "Slither has two roles",
 	} {
 		if _, err := decodeRoles(text); err == nil || !strings.Contains(err.Error(), want) {
