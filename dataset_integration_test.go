@@ -68,10 +68,10 @@ func (c *localChain) index() (contracts []string) {
 		for _, tx := range block.Transactions {
 			c.rpc(&tx, "eth_getTransactionReceipt", tx["hash"])
 			row := chaintest.Row{"timeStamp": decimal(block.Timestamp), "txreceipt_status": decimal(tx["status"])}
-			for _, name := range strings.Fields("hash blockHash from to input contractAddress") {
+			for name := range strings.FieldsSeq("hash blockHash from to input contractAddress") {
 				row[name] = text(tx[name])
 			}
-			for _, name := range strings.Fields("blockNumber nonce transactionIndex value gas gasPrice gasUsed cumulativeGasUsed") {
+			for name := range strings.FieldsSeq("blockNumber nonce transactionIndex value gas gasPrice gasUsed cumulativeGasUsed") {
 				row[name] = decimal(tx[name])
 			}
 			party := cmp.Or(row["to"], row["contractAddress"])
@@ -117,9 +117,9 @@ func TestADataSetFromAddressesToProfile(t *testing.T) {
 	addresses := c.index()
 
 	releases, _ := filepath.Glob(filepath.Join(voters, "solc/solc-0.8.*"))
-	list := "Contracts of note\r\n\r\nCreator;Contract Address\r\n"
+	list := []string{"Contracts of note", "", "Creator;Contract Address"}
 	for index, address := range addresses {
-		list += c.deployer + ";" + address + "\r\n"
+		list = append(list, c.deployer+";"+address)
 		if job := jobs[index]; job.Contract != "Factory" {
 			c.explorer.Publish(address, chaintest.Row{
 				"SourceCode": job.Source, "ContractName": job.Contract, "CompilerVersion": "v" + strings.TrimPrefix(filepath.Base(releases[0]), "solc-"),
@@ -132,7 +132,7 @@ func TestADataSetFromAddressesToProfile(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
 	build := commandOn(t, options)("dataset", "build", "-", "--output", dir, "--rate", "1000",
 		"--tools", "assay,slither,solhint", "--solc", filepath.Join(voters, "solc"))
-	build.Stdin = strings.NewReader(list + ";" + c.deployer)
+	build.Stdin = strings.NewReader(strings.Join(append(list, ";"+c.deployer), "\r\n"))
 	build.Env = append(build.Env, "PATH="+filepath.Join(voters, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Log(succeed(t, build))
 

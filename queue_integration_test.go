@@ -82,15 +82,15 @@ func published(t *testing.T, dir string) map[string]string {
 func TestWorkersOutliveAKillAndARestartOfTheDatabase(t *testing.T) {
 	const contracts, rate = 70, 25
 	server, list := chaintest.New(t), filepath.Join(t.TempDir(), "addresses.csv")
-	addresses := "address\n"
+	addresses := []string{"address"}
 	for number := 1; number <= contracts; number++ {
 		address := fmt.Sprintf("0x%040x", number)
-		if addresses += address + "\n"; number%10 != 0 { // every tenth is a wallet
+		if addresses = append(addresses, address); number%10 != 0 { // every tenth is a wallet
 			source := "contract C { uint n; function f() external { " + strings.Repeat("n = 1; ", number%7) + strings.Repeat("selfdestruct(payable(msg.sender));", number%2) + " } }"
 			server.Deploy(address, "C", source, strings.Repeat("5b", number)+"00", number)
 		}
 	}
-	if err := os.WriteFile(list, []byte(addresses), 0o666); err != nil {
+	if err := os.WriteFile(list, []byte(strings.Join(addresses, "\n")), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	assay, database := commandOn(t, server.Options()), startPostgres(t)

@@ -49,7 +49,7 @@ func main() {
 		run(cmd)
 		wall, usage := time.Since(began), cmd.ProcessState
 		if got := bytes.Count(must(os.ReadFile(filepath.Join(output, "labels.csv"))), []byte("\n")) - 1; got != rows {
-			log.Fatalf("%d rows of %d", got, rows)
+			check(fmt.Errorf("%d rows of %d", got, rows))
 		}
 		fmt.Printf("%6d contracts of %d KB of source: %5.1f s, %5.1f s of CPU, %4d MB of memory at most, %5d MB written\n",
 			rows, sourceBytes/int64(rows)/1000, wall.Seconds(), (usage.UserTime() + usage.SystemTime()).Seconds(), peakMemory(usage)/1e6, sizeOf(output)/1e6)

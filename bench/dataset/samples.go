@@ -45,7 +45,7 @@ func compiledSamples() (samples []string) {
 			return samples
 		}
 	}
-	log.Fatalf("only %d contracts of %s compile", len(samples), *corpus)
+	check(fmt.Errorf("only %d contracts of %s compile", len(samples), *corpus))
 	return nil
 }
 

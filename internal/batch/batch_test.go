@@ -52,7 +52,10 @@ func square(_ context.Context, n int, out io.Writer) error { return WritePart(ou
 
 func tasks(count int) iter.Seq2[Task, error] {
 	return func(yield func(Task, error) bool) {
-		for n := 0; n < count && yield(Task{Kind: "square", Output: fmt.Sprint("parts/", n), Args: n, Size: 1}, nil); n++ {
+		for n := range count {
+			if !yield(Task{Kind: "square", Output: fmt.Sprint("parts/", n), Args: n, Size: 1}, nil) {
+				return
+			}
 		}
 	}
 }

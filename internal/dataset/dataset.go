@@ -59,10 +59,13 @@ func (d *Dataset) open(create bool) (err error) {
 	if d.work, err = batch.OpenFolder(d.path(workFolder)); err != nil {
 		return err
 	}
-	d.manifest = manifest{FormatVersion: formatVersion, Settings: DefaultSettings(), Stages: map[string]*stageRecord{}}
+	d.manifest = manifest{FormatVersion: formatVersion, Settings: DefaultSettings()}
 	d.Settings, d.plan = &d.manifest.Settings, plan{FormatVersion: formatVersion}
 	if err = errors.Join(readStored(d.path(manifestFile), &d.manifest), readStored(d.workPath(planFile), &d.plan)); err != nil {
 		d.Close()
+	}
+	if d.manifest.Stages == nil {
+		d.manifest.Stages = map[string]*stageRecord{}
 	}
 	return err
 }

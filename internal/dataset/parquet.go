@@ -13,7 +13,7 @@ import (
 // A row group is held in memory until it is written, so it is bounded in rows and in the bytes of its text.
 const (
 	groupRows = 4096
-	groupText = 16 << 20
+	groupText = 4 << 20
 	pageBytes = 32 << 10
 )
 
@@ -26,7 +26,7 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 type parquetWriter struct {
-	writer     *parquet.Writer
+	writer     *parquet.GenericWriter[any]
 	columns    []row.Column
 	values     parquet.Row
 	rows, text int
@@ -51,7 +51,7 @@ func startParquet(out io.Writer, columns []row.Column) tableWriter {
 	for _, column := range columns {
 		group.fields = append(group.fields, sorted[slices.IndexFunc(sorted, func(f parquet.Field) bool { return f.Name() == column.Name })])
 	}
-	return &parquetWriter{writer: parquet.NewWriter(out, append(options, parquet.NewSchema("row", group))...), columns: columns}
+	return &parquetWriter{writer: parquet.NewGenericWriter[any](out, append(options, parquet.NewSchema("row", group))...), columns: columns}
 }
 
 func (w *parquetWriter) add(values row.Row) error {

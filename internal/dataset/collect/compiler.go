@@ -87,8 +87,11 @@ func abiOf(raw json.RawMessage) json.RawMessage {
 	return compact.Bytes()
 }
 
-// codeOf returns nil for anything but hexadecimal.
-func codeOf(text string) record.Code {
+// codeOf returns nil for anything but hexadecimal, which may have places for libraries that are not yet linked.
+func codeOf(text string) (code record.Code) {
+	if code.UnmarshalText([]byte(text)) == nil && len(code) > 0 { // the usual case, and several times quicker
+		return code
+	}
 	if decoded, err := evm.DecodeText(text); err == nil {
 		return decoded[0].Code
 	}

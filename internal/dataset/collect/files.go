@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/dataset/record"
 	"github.com/assay-scan/assay/internal/evm"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/solidity/bundle"
 	"github.com/assay-scan/assay/internal/solidity/project"
@@ -28,7 +29,11 @@ func readFiles(ctx context.Context, references []Reference) (*Result, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		entries, err := r.reference(reference)
+		var entries []*Entry
+		var err error
+		if bug := fault.Contain(func() { entries, err = r.reference(reference) }); bug != nil {
+			err = bug
+		}
 		if err != nil {
 			r.result.Drops = append(r.result.Drops, Drop{Reference: reference, Reason: strings.TrimPrefix(err.Error(), "nothing to scan: ")})
 		}

@@ -53,7 +53,7 @@ func (f *Finder) folder(name, path string) error {
 		switch {
 		case joins && index >= 0:
 			references[index].Paths = append(references[index].Paths, file.path)
-		case !(file.inProject && sources > 0) && !strings.EqualFold(filepath.Ext(file.path), ".abi"):
+		case (!file.inProject || sources == 0) && !strings.EqualFold(filepath.Ext(file.path), ".abi"):
 			beside[withoutExtension(file.path)] = len(references)
 			references = append(references, fileReference(filepath.Join(name, strings.TrimPrefix(file.path, root)), file.path))
 		}

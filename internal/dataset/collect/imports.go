@@ -24,7 +24,7 @@ func (r *reader) solidity(contract *record.Contract, path, text string) error {
 	var links []link
 	keys := []string{r.disk.Key(path)}
 	texts := map[string]string{keys[0]: text}
-	for next := 0; next < len(keys); next++ { //nolint:intrange // the loop appends more keys
+	for next := 0; next < len(keys); next++ { // which appends more keys
 		for _, imported := range syntax.ImportPaths(texts[keys[next]]) {
 			key := r.disk.Resolve(keys[next], imported)
 			if key == "" {

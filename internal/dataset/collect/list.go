@@ -2,6 +2,7 @@ package collect
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func parseList(text string) ([]chain.Listed, error) {
 		return entries, nil
 	}
 	if reader != nil && reader.Header.Column(addressHeadings[:3]...) >= 0 && entries != nil { // and so no other column will do
-		return nil, errors.Join(errors.New("none of its addresses can be read:"), entries[0].Err)
+		return nil, fmt.Errorf("none of its addresses can be read: line %d: %w", entries[0].Line, entries[0].Err)
 	}
 	if entries = chain.ParseList(text); entries == nil {
 		return nil, errNoList
