@@ -59,7 +59,7 @@ func (d *Dataset) Collect(ctx context.Context, client *chain.Client, inputs []st
 		return err
 	}
 	d.removeDrafts()
-	record := stageRecord{Parts: d.plan.digest(), Settings: d.Settings.Collect}
+	record := stageRecord{Parts: d.plan.digest(), Settings: asJSON(d.Settings.Collect)}
 	if err := d.publish(ctx, stageCollect, record, d.Settings.NoListings, d.writeCollected); err != nil {
 		return err
 	}

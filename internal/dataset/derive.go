@@ -20,7 +20,7 @@ func (d *Dataset) Encode(ctx context.Context, saved *encode.Encoding) error {
 	if saved == nil {
 		encoding = encode.New()
 	}
-	return d.publish(ctx, stageEncode, stageRecord{Settings: settings}, saved, func(out *output) error {
+	return d.publish(ctx, stageEncode, stageRecord{Settings: asJSON(settings)}, saved, func(out *output) error {
 		tables, err := d.featureTables(ctx)
 		if err != nil {
 			return err
@@ -50,7 +50,7 @@ func (d *Dataset) Split(ctx context.Context) error {
 	if _, err := d.need(stageFeatures); err != nil {
 		return err
 	}
-	err := d.publish(ctx, stageSplit, stageRecord{Settings: d.Settings.Split}, nil, func(out *output) error {
+	err := d.publish(ctx, stageSplit, stageRecord{Settings: asJSON(d.Settings.Split)}, nil, func(out *output) error {
 		table, warnings, err := d.splitTable(ctx)
 		if err != nil {
 			return err

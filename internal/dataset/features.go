@@ -123,7 +123,7 @@ func (d *Dataset) Features(ctx context.Context) error {
 	if err := d.runTasks(ctx, stageFeatures, parts, d.Settings.Features); err != nil {
 		return err
 	}
-	return d.publish(ctx, stageFeatures, stageRecord{Parts: parts, Settings: d.Settings.Features}, nil, func(out *output) error {
+	return d.publish(ctx, stageFeatures, stageRecord{Parts: parts, Settings: asJSON(d.Settings.Features)}, nil, func(out *output) error {
 		tables, err := d.featureTables(ctx)
 		for index := 0; err == nil && index < len(tables); index++ {
 			err = out.table(tables[index].name, tables[index].Table)

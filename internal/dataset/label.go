@@ -62,7 +62,7 @@ func (d *Dataset) Label(ctx context.Context) error {
 	if err := d.runTasks(ctx, stageLabel, parts, settings); err != nil {
 		return err
 	}
-	err = d.publish(ctx, stageLabel, stageRecord{Parts: parts, Settings: d.Settings.Label, Tools: versions}, nil, func(out *output) error {
+	err = d.publish(ctx, stageLabel, stageRecord{Parts: parts, Settings: asJSON(d.Settings.Label), Tools: versions}, nil, func(out *output) error {
 		if err := out.table(diveLabelsTable, d.labelTable(ctx, parts)); err != nil {
 			return err
 		}

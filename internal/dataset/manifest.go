@@ -36,7 +36,7 @@ type stageRecord struct {
 	Digest string `json:"digest"`
 	// Parts names what later stages read: the folder of the stage's part files or, for collect, the plan's digest.
 	Parts    string                `json:"parts,omitempty"`
-	Settings any                   `json:"settings,omitempty"`
+	Settings json.RawMessage       `json:"settings,omitempty"`
 	Tools    map[label.Tool]string `json:"tools,omitempty"`
 	Files    []string              `json:"files"`
 	Warnings []string              `json:"warnings,omitempty"`
@@ -77,4 +77,10 @@ func writeStored(path string, value any) error {
 func (d *Dataset) saveManifest() error {
 	d.manifest.Assay = d.options.Version
 	return writeStored(d.path(manifestFile), &d.manifest)
+}
+
+// asJSON fixes the order of a value's fields, which reading it back into a map would change.
+func asJSON(settings any) json.RawMessage {
+	data, _ := json.Marshal(settings) // plain data, which cannot fail
+	return data
 }
