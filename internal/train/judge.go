@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/metrics"
@@ -17,7 +18,7 @@ import (
 func (h *headTraining) judge(ctx context.Context) (figures HeadFigures, err error) {
 	validation, test, encoded := h.corpus.in(validationSplit), h.corpus.in(testSplit), h.frozen
 	if h.tuned {
-		if encoded, err = h.encode(ctx, h.model, slices.Concat(validation, test), fmt.Sprint("tuned-", h.stages)); err != nil {
+		if encoded, err = h.encode(ctx, h.model, slices.Concat(validation, test), filepath.Join(h.work, fmt.Sprint("tuned-", h.stages))); err != nil {
 			return figures, err
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -51,10 +50,10 @@ type training struct {
 	corpus *corpus
 	card   *Card
 
-	work      string
-	stages    int
-	sequences sequences
-	vectors   map[string]vectors // by pool, of the frozen encoder
+	work, frozenWork string
+	stages           int
+	sequences        sequences
+	vectors          map[string]vectors // by pool, of the frozen encoder
 }
 
 // Run trains, writes the model with its card, and returns the card.
@@ -75,10 +74,7 @@ func Run(ctx context.Context, recipe *Recipe, options Options) (card *Card, err 
 		return nil, err
 	}
 	defer out.unlock()
-	t.work = filepath.Join(out.work, t.identity())
-	if err := os.MkdirAll(t.work, 0o777); err != nil {
-		return nil, err
-	}
+	t.nameWork(out.work)
 	var m *model.Model
 	if recipe.Pretrain == nil {
 		m, err = t.search(ctx)
@@ -121,14 +117,19 @@ func (t *training) prepare(ctx context.Context, options Options) (err error) {
 	return err
 }
 
-// identity names the work, so that a run with other settings or files never resumes it.
-func (t *training) identity() string {
-	encoder := ""
-	if t.source != nil {
-		encoder = t.source.Manifest.Digest
+// nameWork keeps a run with other settings or files from resuming this one's.
+// The frozen vectors outlast a change to the heads' settings.
+func (t *training) nameWork(root string) {
+	named := func(settings ...any) string {
+		digest := sha256.Sum256(fmt.Appendln(nil, settings...))
+		return filepath.Join(root, hex.EncodeToString(digest[:8]))
 	}
-	digest := sha256.Sum256(fmt.Appendln(nil, t.recipe, encoder, t.corpus.digest()))
-	return hex.EncodeToString(digest[:8])
+	encoder := fmt.Sprint(t.recipe.New, t.recipe.Seed)
+	if t.source != nil {
+		encoder = cmp.Or(t.source.Manifest.Digest, t.recipe.Encoder)
+	}
+	t.frozenWork = named(encoder, t.corpus.digest())
+	t.work = named(t.frozenWork[len(root):], t.recipe)
 }
 
 func (t *training) random() *rand.Rand { return rand.New(rand.NewPCG(t.recipe.Seed, 0)) }

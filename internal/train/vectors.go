@@ -2,10 +2,10 @@ package train
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/assay-scan/assay/internal/model"
 	"github.com/assay-scan/assay/internal/nn/bert"
@@ -35,13 +35,13 @@ func (t *training) tokenise(m *model.Model) sequences {
 // frozenVectors encodes each distinct text once for all the candidates that pool alike.
 func (t *training) frozenVectors(ctx context.Context, m *model.Model) (all vectors, err error) {
 	if t.vectors[m.Pool] == nil {
-		t.vectors[m.Pool], err = t.encode(ctx, m, t.corpus.examples, "vectors-"+m.Pool)
+		t.vectors[m.Pool], err = t.encode(ctx, m, t.corpus.examples, filepath.Join(t.frozenWork, m.Pool))
 	}
 	return t.vectors[m.Pool], err
 }
 
-// encode does so as a scan will. It keeps what is done under a name, since this can be the longest part of a run.
-func (t *training) encode(ctx context.Context, m *model.Model, examples []*example, name string) (vectors, error) {
+// encode does so as a scan will. It keeps what is done in a folder, since this can be the longest part of a run.
+func (t *training) encode(ctx context.Context, m *model.Model, examples []*example, folder string) (vectors, error) {
 	tokens, ids := t.tokenise(m), t.corpus.textsOf(examples)
 	windows := slices.Concat(pick(tokens, ids)...)
 	embedder, total := bert.NewEmbedder(m.Encoder, m.Pooling(), kernel.Int8, t.workers), 0
@@ -55,7 +55,7 @@ func (t *training) encode(ctx context.Context, m *model.Model, examples []*examp
 		for limit := done + shelfTokens; end < len(windows) && done < limit; end++ {
 			done += len(windows[end])
 		}
-		shelf, err := t.shelf(ctx, embedder, windows[len(encoded):end], m.Encoder.Config.Width, fmt.Sprint(name, "-", end))
+		shelf, err := encodeShelf(ctx, embedder, windows[len(encoded):end], m.Encoder.Config.Width, folder, strconv.Itoa(end))
 		if err != nil {
 			return nil, err
 		}
@@ -69,10 +69,10 @@ func (t *training) encode(ctx context.Context, m *model.Model, examples []*examp
 	return all, nil
 }
 
-func (t *training) shelf(ctx context.Context, embedder *bert.Embedder, windows [][]int32, width int, name string) ([][]float32, error) {
+func encodeShelf(ctx context.Context, embedder *bert.Embedder, windows [][]int32, width int, folder, name string) ([][]float32, error) {
 	tensor := weights.Tensor{Name: "vectors", Shape: []uint64{uint64(len(windows)), uint64(width)}, Data: make([]float32, len(windows)*width)}
 	rows := slices.Collect(slices.Chunk(tensor.Data, width))
-	if file, err := weights.Open(os.DirFS(t.work), name); err == nil {
+	if file, err := weights.Open(os.DirFS(folder), name); err == nil {
 		defer file.Close()
 		return rows, file.Read(tensor)
 	}
@@ -83,7 +83,7 @@ func (t *training) shelf(ctx context.Context, embedder *bert.Embedder, windows [
 	for i, vector := range encoded {
 		copy(rows[i], vector)
 	}
-	return rows, weights.Write(filepath.Join(t.work, name), []weights.Tensor{tensor}, nil, weights.Float32)
+	return rows, weights.Write(filepath.Join(folder, name), []weights.Tensor{tensor}, nil, weights.Float32)
 }
 
 // rowsOf lays an example's windows in a row, and returns the passage of each.
