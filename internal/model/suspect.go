@@ -28,7 +28,7 @@ func (s *Scorer) Suspect(result *finding.Result, sought, owns func(string) bool)
 		suspicion := finding.Finding{
 			Rule: rule, Kind: label.Kind, Category: label.Name, Source: finding.FromModel,
 			Severity: finding.Low, Confidence: finding.Low, Fingerprint: hex.EncodeToString(digest[:8]),
-			Message:  fmt.Sprintf("The model suspects %s in %s; %s", strings.ReplaceAll(label.Name, "_", " "), place.Function, why),
+			Message:  fmt.Sprintf("To the model, %s resembles known cases of %s; %s", place.Function, label.Name, why),
 			Location: place, Trace: []finding.Location{}, Related: []finding.Location{},
 		}
 		for _, other := range weighed[1:] {
