@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/assay-scan/assay/internal/solidity/syntax"
@@ -25,21 +26,25 @@ func (o *outline) condensed(everything bool, rename renamer) []Passage {
 func (o *outline) condenseFunction(d *declaration, rename renamer) string {
 	var shadowed map[string]bool
 	eachLocal(d.Function, func(name string) {
-		if o.marks[name] != 0 {
+		if o.marks[name] != 0 || o.effects[name] != 0 {
 			if shadowed == nil {
 				shadowed = map[string]bool{}
 			}
 			shadowed[name] = true
 		}
 	})
-	return o.condense(d.code(), shadowed, rename)
+	text := o.condense(d.code(), shadowed, rename)
+	if !d.onlyChecks() && d.Mutability != syntax.View && d.Mutability != syntax.Pure { // these read alike wherever they are
+		text = [...]string{"", "guarded ", "locked ", "guarded "}[d.behind] + text
+	}
+	return text
 }
 
 // shorter has the words that say nothing of behaviour, or that have a shorter spelling.
 var shorter = map[string]string{"virtual": "", "override": "", "memory": "", "calldata": "", "uint256": "uint", "int256": "int"}
 
 // condense keeps what decides behaviour in about half the tokens, so that more copies are equal and each costs less.
-// Layout, messages and addresses go; state variables get their marks; and arithmetic that wraps is called unchecked.
+// Layout, messages and addresses go; state variables and functions get their marks; and arithmetic that wraps is called unchecked.
 func (o *outline) condense(code string, shadowed map[string]bool, rename renamer) string {
 	text, previous, calculates := make([]byte, 0, len(code)), "", false
 	for span := range syntax.Tokens(code) {
@@ -58,9 +63,10 @@ func (o *outline) condense(code string, shadowed map[string]bool, rename renamer
 			word = strings.TrimLeft(rename.apply(previous, token), "_$")
 			if mark := o.marks[token]; mark != 0 && previous != "." && !shadowed[token] {
 				text = append(text, mark)
-			} else if word == "" {
-				word = "_"
+			} else if previous != "function" && previous != "modifier" && !shadowed[token] && (previous != "." || o.inLibrary[token]) {
+				text = append(text, o.effects[token].marks()...)
 			}
+			word = cmp.Or(word, "_")
 		default:
 			calculates = calculates || strings.ContainsAny(token[:1], "+-*")
 		}

@@ -19,7 +19,9 @@ type outline struct {
 	stateText []string // each contract's variables, as declared
 	version   syntax.Version
 	wraps     bool
-	marks     map[string]byte // by the name of a state variable
+	marks     map[string]byte   // by the name of a state variable
+	effects   map[string]effect // by the name of a function or a modifier
+	inLibrary map[string]bool
 }
 
 // The marks that stand before the name of a state variable.
@@ -70,89 +72,13 @@ func (o *outline) addContract(contract *sema.Contract) {
 	}
 }
 
-// usage is the names that a function mentions, and those of them that it assigns.
-type usage struct{ mentioned, assigned []string }
-
-func usageOf(d *declaration) (u usage) {
-	visit := func(e *syntax.Expr) {
-		switch e.Kind {
-		case syntax.IdentExpr, syntax.MemberExpr, syntax.YulCall:
-			u.mentioned = append(u.mentioned, e.Text)
-		case syntax.AssignExpr:
-			u.assign(e.X)
-		case syntax.UnaryExpr, syntax.PostfixExpr:
-			if e.Op == syntax.Inc || e.Op == syntax.Dec || e.Op == syntax.Delete {
-				u.assign(e.X)
-			}
-		case syntax.CallExpr:
-			if e.X.Kind == syntax.MemberExpr && (e.X.Text == "push" || e.X.Text == "pop") {
-				u.assign(e.X.X)
-			}
-		}
-	}
-	for _, modifier := range d.Modifiers {
-		modifier.Target.Walk(visit)
-		for _, argument := range modifier.Args {
-			argument.Walk(visit)
-		}
-	}
-	if d.Body != nil {
-		d.Body.Walk(func(s *syntax.Stmt) {
-			if s.X != nil {
-				s.X.Walk(visit)
-			}
-			if len(s.Vars) == 1 && s.Vars[0] != nil && s.Vars[0].Location == syntax.Storage {
-				u.assign(s.X) // a pointer is mostly taken to write through it
-			}
-		})
-	}
-	return u
-}
-
-func (u *usage) assign(target *syntax.Expr) {
-	for target != nil && (target.Kind == syntax.IndexExpr || target.Kind == syntax.MemberExpr) {
-		target = target.X
-	}
-	switch {
-	case target == nil:
-	case target.Kind == syntax.IdentExpr:
-		u.assigned = append(u.assigned, target.Text)
-	case target.Kind == syntax.TupleExpr:
-		for _, part := range target.Args {
-			u.assign(part)
-		}
-	}
-}
-
-// follow finds the reachable functions, and marks the state variables.
+// follow finds the reachable functions, and marks the state variables and the functions.
 func (o *outline) follow() {
-	usages, byName := map[*declaration]usage{}, map[string][]*declaration{}
-	for _, d := range o.functions {
-		if d.Kind != syntax.Constructor {
-			usages[d], byName[d.Name.Text] = usageOf(d), append(byName[d.Name.Text], d)
-		}
-	}
-	reach := func(isStart func(*declaration) bool, visit func(*declaration)) {
-		queued := map[string]bool{}
-		var queue []*declaration
-		for _, d := range o.functions {
-			if d.Kind != syntax.Constructor && isStart(d) {
-				queue = append(queue, d)
-			}
-		}
-		for i := 0; i < len(queue); i++ {
-			visit(queue[i])
-			for _, name := range usages[queue[i]].mentioned {
-				if callees := byName[name]; callees != nil && !queued[name] {
-					queued[name], queue = true, append(queue, callees...)
-				}
-			}
-		}
-	}
 	o.marks = make(map[string]byte, len(o.variables))
 	for _, variable := range o.variables {
 		o.marks[variable.Name.Text] = markFixed
 	}
+	g := newGraph(o.functions, func(name string) bool { return o.marks[name] != 0 })
 	raise := func(names []string, from, to byte) {
 		for _, name := range names {
 			if o.marks[name] == from {
@@ -164,11 +90,15 @@ func (o *outline) follow() {
 	if !slices.ContainsFunc(o.functions, isEntry) { // a library or a base, whose callers are elsewhere
 		isEntry = func(*declaration) bool { return true }
 	}
-	reach(isEntry, func(d *declaration) {
-		d.reachable = true
-		raise(usages[d].assigned, markFixed, markChanging)
+	g.reach(isEntry, 0, func(d *declaration) {
+		d.reachable, d.behind = true, guards|locks
+		raise(d.assigned, markFixed, markChanging)
 	})
-	reach((*declaration).isTransfer, func(d *declaration) { raise(usages[d].mentioned, markChanging, markTransfer) })
+	for _, barrier := range []effect{guards, locks} {
+		g.reach(isEntry, barrier, func(d *declaration) { d.behind &^= barrier })
+	}
+	g.reach((*declaration).isTransfer, 0, func(d *declaration) { raise(d.mentioned, markChanging, markTransfer) })
+	o.effects, o.inLibrary = g.effects, g.inLibrary
 }
 
 func (d *declaration) isEntry() bool {

@@ -140,9 +140,14 @@ var kindNames = map[syntax.FunctionKind]string{
 // declaration is a function in its place.
 type declaration struct {
 	*syntax.Function
-	file      *source.File
-	contract  *syntax.Contract // nil outside one
+	file     *source.File
+	contract *syntax.Contract // nil outside one
+
+	usage
 	reachable bool
+	effect    effect
+	// behind has guards and locks if every way to the function passes one.
+	behind effect
 }
 
 func declare(file *source.File, contract *syntax.Contract, functions []*syntax.Function) (all []*declaration) {

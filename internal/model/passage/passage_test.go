@@ -92,7 +92,7 @@ func TestReachableMarksStateAndDropsWhatCannotRun(t *testing.T) {
 	want := []string{
 		"pragma solidity 0.6.2",
 		`modifier onlyOwner{require(msg.sender==#owner,"");_;}`,
-		"function setFee(uint visits)external onlyOwner{@fee=visits;}",
+		"guarded function setFee(uint visits)external`onlyOwner{@fee=visits;}",
 		"unchecked function visit(IRouter router)external{$visits++;router.swap(1);}",
 		"unchecked function transfer(address to,uint amount)external{@balances[to]=amount-@fee;}",
 	}
@@ -133,6 +133,32 @@ func TestChunksAreNumberedAsInBELT(t *testing.T) {
 	code := "pragma solidity ^0.4.24; contract A { uint total; /* why */ function add(uint value) { total += value + msg.value; after; } }"
 	got := textsOf(Chunks.Read(subjectOf(t, map[string]string{"a.sol": code}, "a.sol")))
 	if want := "contract A { uint v1 ; function f1 ( uint v2 ) { v1 += v2 + msg . value ; ; } }"; !slices.Equal(got, []string{want}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestGuardsLocksCallsAndWritesShowThroughOtherFunctions(t *testing.T) {
+	const code = `pragma solidity ^0.8.0;
+contract A {
+    address a; bool b; uint c; mapping(address => bool) d;
+    function who() internal view returns (address) { return msg.sender; }
+    function check() internal view { if (who() != a) revert(); }
+    modifier m() { check(); _; }
+    modifier n() { require(!b); b = true; _; b = false; }
+    function pay() private { payable(a).transfer(1); }
+    function note() private { c = 1; }
+    function f() external m { pay(); }
+    function g() external n { note(); }
+    function h() external { require(!d[who()]); note(); }
+}`
+	got := textsOf(Reachable.Read(subjectOf(t, map[string]string{"a.sol": code}, "a.sol")))[3:]
+	want := []string{
+		"modifier m(){`check();_;}", "modifier n(){require(!$b);$b=true;_;$b=false;}",
+		"guarded function pay()private{payable(#a).transfer(1);}", "function note()private{$c=1;}",
+		"guarded function f()external`m{\\pay();}", "locked function g()external``n{'note();}",
+		"function h()external{require(!#d[who()]);'note();}",
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
