@@ -2,10 +2,10 @@ package assay
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/assay-scan/assay/internal/analysis"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/parallel"
 	"github.com/assay-scan/assay/internal/solidity/project"
@@ -66,13 +66,16 @@ func (p *Plan) Run(ctx context.Context, emit func(Result) error) error {
 
 // scanUnit returns a result for each of the unit's entries.
 func (p *Plan) scanUnit(ctx context.Context, unit input.Unit) (results []Result) {
-	defer func() { // this is a goroutine of the plan's, where no caller could recover
-		if fault := recover(); fault != nil {
-			for _, entry := range unit.Entries {
-				results = append(results, failed(entry.Name, fmt.Errorf("assay failed, which is a bug in assay: %v", fault)))
-			}
+	// This is a goroutine of the plan's, where no caller could recover.
+	if err := fault.Contain(func() { results = p.judgeUnit(ctx, unit) }); err != nil {
+		for _, entry := range unit.Entries {
+			results = append(results, failed(entry.Name, err))
 		}
-	}()
+	}
+	return results
+}
+
+func (p *Plan) judgeUnit(ctx context.Context, unit input.Unit) []Result {
 	workers := p.scanner.input.Workers
 	if len(unit.Program) <= 1 && len(p.work.Units) >= workers {
 		workers = 1 // the other cores have units of their own

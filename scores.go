@@ -1,11 +1,13 @@
 package assay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/model"
 	"github.com/assay-scan/assay/internal/model/passage"
 	"github.com/assay-scan/assay/internal/parallel"
@@ -80,20 +82,16 @@ func reportedUnits(files []*project.File, results []Result) []*sema.Unit {
 
 // score warns of a fault and goes on, since the rules' findings stand without the model.
 func (s *Scanner) score(ctx context.Context, subject passage.Subject, result *Result, owns func(path string) bool) {
-	warn := func(why any) {
-		result.Scores, result.Weighed = nil, nil
-		result.Warnings = append(result.Warnings, Diagnostic{File: result.File, Message: fmt.Sprint("the model gave no scores: ", why)})
-	}
-	defer func() {
-		if fault := recover(); fault != nil {
-			warn(fmt.Sprint(fault, ", which is a bug in assay"))
+	var err error
+	bug := fault.Contain(func() {
+		if err = s.scorer.Score(ctx, subject, result); err == nil {
+			s.scorer.Suspect(result, s.seeks, owns)
 		}
-	}()
-	if err := s.scorer.Score(ctx, subject, result); err != nil {
-		warn(err)
-		return
+	})
+	if err = cmp.Or(bug, err); err != nil {
+		result.Scores, result.Weighed = nil, nil
+		result.Warnings = append(result.Warnings, Diagnostic{File: result.File, Message: "the model gave no scores: " + err.Error()})
 	}
-	s.scorer.Suspect(result, s.seeks, owns)
 }
 
 // seeks reports whether no rule of a category has been left out, so that their silence means something.

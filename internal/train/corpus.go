@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/analysis"
 	"github.com/assay-scan/assay/internal/clone"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/labels"
@@ -66,9 +67,12 @@ func (t *training) readCorpus(ctx context.Context, listed *listing) (*corpus, er
 		return nil, err
 	}
 	r := reader{recipe: t.recipe, rows: rows, byRules: c.byRules, runRules: t.needsRules(c.byRules)}
-	read := func(i int) batch {
-		defer func() { plan.Units[i] = input.Unit{} }() // frees its text
-		return r.read(plan.Units[i])
+	read := func(i int) (b batch) {
+		if err := fault.Contain(func() { b = r.read(plan.Units[i]) }); err != nil {
+			b = skip(plan.Units[i], err)
+		}
+		plan.Units[i] = input.Unit{} // frees its text
+		return b
 	}
 	done, ids := 0, map[string]int{}
 	err = parallel.Ordered(ctx, len(plan.Units), t.workers, read, func(b batch) error {
@@ -129,10 +133,17 @@ type batch struct {
 	skipped  []string
 }
 
+func skip(unit input.Unit, cause error) (b batch) {
+	for _, entry := range unit.Entries {
+		b.skipped = append(b.skipped, entry.Name+": "+cause.Error())
+	}
+	return b
+}
+
 func (r *reader) read(unit input.Unit) (b batch) {
 	program, err := programOf(unit)
 	if err != nil {
-		return batch{skipped: []string{unit.Entries[0].Name + ": " + err.Error()}}
+		return skip(unit, err)
 	}
 	files, errs := program.Parse(1)
 	for i, file := range files {

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -29,7 +30,10 @@ type subject struct {
 
 // Parse parses and links a contract's sources, for Extract and whatever else needs them.
 func Parse(c *record.Contract) []*project.File {
-	files, _ := project.InMemory(c.Sources, c.Remappings).Parse(1) // only files on disk can fail to be read
+	files, errs := project.InMemory(c.Sources, c.Remappings).Parse(1)
+	if cmp.Or(errs...) != nil { // counts over the other files would be wrong, so they are missing
+		return nil
+	}
 	return files
 }
 

@@ -1,12 +1,13 @@
 package label
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/assay-scan/assay/internal/analysis"
 	"github.com/assay-scan/assay/internal/dataset/record"
 	"github.com/assay-scan/assay/internal/evm"
+	"github.com/assay-scan/assay/internal/fault"
 	"github.com/assay-scan/assay/internal/finding"
 	"github.com/assay-scan/assay/internal/input"
 	"github.com/assay-scan/assay/internal/rules"
@@ -27,7 +28,11 @@ func newSubject(contract *record.Contract) *subject {
 	for _, source := range program {
 		source.Reported = true // what a contract inherits is its own
 	}
-	switch s.files, _ = program.Parse(1); len(s.files) { // nothing is read, so nothing fails
+	files, errs := program.Parse(1)
+	if s.sourceErr = cmp.Or(errs...); s.sourceErr != nil {
+		return s
+	}
+	switch s.files = files; len(files) {
 	case 0:
 		s.sourceErr = errors.New("the contract has no source")
 	case 1:
@@ -38,11 +43,11 @@ func newSubject(contract *record.Contract) *subject {
 
 // analyse runs rules over the source, or over the code if there is no Solidity.
 func (s *subject) analyse(selected []*rules.Rule) (results []finding.Result, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			results, err = nil, fmt.Errorf("assay failed, which is a bug in assay: %v", fault)
-		}
-	}()
+	bug := fault.Contain(func() { results, err = s.runRules(selected) })
+	return results, cmp.Or(bug, err)
+}
+
+func (s *subject) runRules(selected []*rules.Rule) ([]finding.Result, error) {
 	deployment := analysis.Deployment{Name: s.contract.Name, Path: s.contract.File}
 	if s.sourceErr == nil {
 		return analysis.RunDeployed(s.files, selected, deployment), nil
