@@ -160,10 +160,14 @@ func (r *reader) read(unit input.Unit) (b batch) {
 	if r.runRules {
 		results = analysis.Run(files, allRules(), 1)
 	}
+	if unit.Program == nil { // a document is one example, however many files it holds
+		if err := cmp.Or(errs...); err != nil {
+			return skip(unit, err)
+		}
+		return batch{examples: r.examples(unit.Entries[0].Name, units, results)}
+	}
 	for i, entry := range unit.Entries {
-		if unit.Program == nil { // a document is one example, however many files it holds
-			b.examples = r.examples(entry.Name, units, results)
-		} else if errs[i] != nil {
+		if errs[i] != nil {
 			b.skipped = append(b.skipped, entry.Name+": "+errs[i].Error())
 		} else {
 			b.examples, units, results = append(b.examples, r.examples(entry.Name, units[:1], results[:1])...), units[1:], results[1:]

@@ -186,7 +186,7 @@ func (h HeadRecipe) check(tuned bool) error {
 			return fmt.Errorf("suspect.%s is a score from 0.5 to 1", label)
 		}
 	}
-	return cmp.Or(h.Shape.Check(), h.Schedule.check())
+	return cmp.Or(h.Check(), h.Schedule.check())
 }
 
 func within(where string, err error) error {
