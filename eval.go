@@ -1,6 +1,7 @@
 package assay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/assay-scan/assay/internal/labels"
 	"github.com/assay-scan/assay/internal/metrics"
+	"github.com/assay-scan/assay/internal/model"
 )
 
 type (
@@ -77,6 +79,7 @@ func (s *Scanner) Evaluate(ctx context.Context, folder string, options EvalOptio
 		return nil, err
 	}
 	e := &Evaluation{Labels: set.Table, Model: s.Model(), Missing: append([]string{}, set.Missing...)}
+	s.recallSplits(set)
 	if e.Split, err = keepSplit(set, labels.SplitName(options.Split)); err != nil {
 		return nil, fmt.Errorf("%s: %w", set.Table, err)
 	}
@@ -125,6 +128,23 @@ func (e *Evaluation) count(result *Result) {
 		e.Partial++
 	case Failed:
 		e.Failed++
+	}
+}
+
+// recallSplits gives a table with no splits those that the model's training drew, so that it is not scored on what it learnt.
+func (s *Scanner) recallSplits(set *labels.Set) {
+	if s.scorer == nil || s.scorer.Manifest.Seen == nil || slices.ContainsFunc(set.Rows, func(row labels.Row) bool { return row.Split != "" }) {
+		return
+	}
+	splits := make([]string, len(set.Rows))
+	for index, row := range set.Rows {
+		key, _ := model.FileKey(row.File) // the scan reports a file that cannot be read
+		splits[index] = s.scorer.Manifest.Seen[key]
+	}
+	if cmp.Or(splits...) != "" {
+		for index, split := range splits {
+			set.Rows[index].Split = cmp.Or(split, "test")
+		}
 	}
 }
 

@@ -148,3 +148,9 @@ func TestAModelThatCannotBeUsedIsRefusedWithTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileOfZerosIsNeitherCleanNorScored(t *testing.T) {
+	if result := scanText(t, assay.Options{}, strings.Repeat("\x00", 4096)); result.Status != assay.Failed || result.Scores != nil {
+		t.Errorf("got %+v", result)
+	}
+}

@@ -128,7 +128,7 @@ func (t *trainCommand) summarise(cmd *cobra.Command, card *train.Card) {
 		}
 	}
 	for _, line := range lines {
-		fmt.Fprintln(cmd.OutOrStdout(), report.Escape(line))
+		fmt.Fprintln(cmd.OutOrStdout(), report.Escape(strings.ReplaceAll(line, " NaN", " -")))
 	}
 }
 

@@ -19,6 +19,8 @@ func CheckSolidity(tree *syntax.File, named bool) error {
 		return syntax.ErrOverlong
 	case named && strings.TrimSpace(text) == "":
 		return errors.New("nothing to scan: it is empty")
+	case len(tree.Contracts) == 0 && strings.ContainsFunc(text, func(r rune) bool { return r < '\t' }):
+		return errors.New("not Solidity: it has bytes that no text has, as a damaged download does")
 	case strings.EqualFold(path.Ext(name), ".vy") || declaresVyper(text):
 		return bundle.LanguageError{Language: "Vyper"}
 	case len(tree.Contracts) == 0 && len(tree.Errors) > 0 && (strings.Contains(text, `"sources":`) || strings.Contains(text, `"SourceCode":`)):

@@ -62,6 +62,14 @@ func (x *index) table(names ...string) (best string) {
 	return best
 }
 
+// labelTable looks below the top only for DIVE's, whose release keeps it there. Another would speak for a part as if for the whole.
+func (x *index) labelTable() string {
+	if found := x.table(tableNames...); found != "" && filepath.Dir(found) == filepath.Clean(x.folder) {
+		return found
+	}
+	return x.table("DIVE_Labels.csv")
+}
+
 func depth(file string) int { return strings.Count(file, string(filepath.Separator)) }
 
 // find takes a path from the folder or from the table's own, and looks for a bare name, an address or an ID at any depth.

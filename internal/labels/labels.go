@@ -49,7 +49,7 @@ func Read(folder, tablePath string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	if tablePath = cmp.Or(tablePath, files.table(tableNames...)); tablePath == "" {
+	if tablePath = cmp.Or(tablePath, files.labelTable()); tablePath == "" {
 		return nil, fmt.Errorf("%s has no %s: %w", folder, strings.Join(tableNames, " or "), ErrNoTable)
 	}
 	set, err := read(tablePath, files)

@@ -43,6 +43,9 @@ type Manifest struct {
 	// Pool makes one vector of a passage's tokens: mean, cls or max.
 	Pool  string  `json:"pool"`
 	Heads []*Head `json:"heads"`
+	// Seen has, by FileKey, the split of each file that training drew for learning or validation from a table with no splits.
+	// It lets an evaluation on that table leave them out.
+	Seen map[string]string `json:"seen,omitempty"`
 }
 
 // Title names the model for a person.

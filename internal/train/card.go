@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/assay-scan/assay/internal/atomicfile"
 	"github.com/assay-scan/assay/internal/metrics"
 	"github.com/assay-scan/assay/internal/nn/weights"
+	"github.com/assay-scan/assay/internal/report"
 )
 
 const cardFile, curveFile, recordFile = "README.md", "loss.svg", "training.json"
@@ -77,7 +79,7 @@ func (t *training) newCard(folders []string, missing []string) *Card {
 	}
 	if t.source != nil && t.source.Manifest.Digest != "" {
 		shown.Encoder = t.source.Manifest.Title()
-	} else if filepath.IsAbs(shown.Encoder) {
+	} else if _, err := os.Stat(shown.Encoder); err == nil {
 		shown.Encoder = filepath.Base(shown.Encoder)
 	}
 	c.Recipe = shown.String()
@@ -97,10 +99,18 @@ func (t *training) newCard(folders []string, missing []string) *Card {
 
 func (c *Card) write(folder string) error {
 	return errors.Join(
-		atomicfile.WriteBytes(filepath.Join(folder, cardFile), []byte(c.markdown())),
+		atomicfile.WriteBytes(filepath.Join(folder, cardFile), []byte(escapeLines(c.markdown()))),
 		atomicfile.WriteBytes(filepath.Join(folder, curveFile), []byte(chart(c.Curves))),
 		weights.WriteJSON(filepath.Join(folder, recordFile), c),
 	)
+}
+
+func escapeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = report.Escape(lines[i])
+	}
+	return strings.Join(lines, "\n")
 }
 
 // inline makes a name stay text in Markdown, also in a table.
@@ -118,8 +128,8 @@ func (c *Card) markdown() string {
 	}
 	if len(c.Trials) > 0 {
 		for _, head := range c.Trials[c.Best].Heads {
-			split, report := head.Shown()
-			fmt.Fprintf(&b, "\n## Head %s on the %s split\n\n%s\n", inline(head.Head), split, strings.TrimSpace(report.Markdown()))
+			split, figures := head.Shown()
+			fmt.Fprintf(&b, "\n## Head %s on the %s split\n\n%s\n", inline(head.Head), split, strings.TrimSpace(figures.Markdown()))
 		}
 	}
 	if len(c.Trials) > 1 {
@@ -139,7 +149,7 @@ func (c *Card) markdown() string {
 }
 
 // Shown returns the figures of the test split, or of validation where there is none.
-func (h HeadFigures) Shown() (split string, report metrics.Report) {
+func (h HeadFigures) Shown() (split string, figures metrics.Report) {
 	if h.Test.Rows == 0 {
 		return validationSplit, h.Validation
 	}

@@ -27,10 +27,12 @@ import (
 
 // example is one file, or a renamed copy of one.
 type example struct {
-	name, family, split string
-	renamed             bool
-	passages            []part
-	truth               []float32
+	name, split string
+	// family is known from the code, and listedFamily from the table, if at all.
+	family, listedFamily string
+	drawn, renamed       bool
+	passages             []part
+	truth                []float32
 	// ruled says that the rules analysed all of it, and found has those that found something.
 	ruled bool
 	found map[string]bool
@@ -209,11 +211,8 @@ func (r *reader) examples(name string, units []*sema.Unit, results []finding.Res
 	}
 	row := cmp.Or(r.rows[filepath.Clean(name)], &labels.Row{})
 	e := &example{
-		name: name, family: clone.Family(trees...), split: row.Split, truth: row.Truth,
+		name: name, family: clone.Family(trees...), listedFamily: row.Family, split: row.Split, truth: row.Truth,
 		ruled: whole.Status == finding.OK, found: model.RulesIn(whole.Findings),
-	}
-	if row.Family != "" && row.Split == "" {
-		e.family = row.Family
 	}
 	if r.byRules {
 		e.truth = truthOf(&whole)

@@ -69,7 +69,7 @@ func (h *headTraining) newHead(name string) {
 	for _, label := range pick(h.corpus.labels, h.columns) {
 		h.head.Labels = append(h.head.Labels, model.Label{Name: label, Kind: kindOf(label), Scale: 1, Suspect: h.Suspect[label]})
 	}
-	if h.Facts {
+	if h.Facts && !h.corpus.byRules { // the rules' own labels could be read off them
 		for _, rule := range allRules() {
 			h.head.Facts = append(h.head.Facts, rule.ID)
 		}

@@ -43,7 +43,14 @@ func (t *training) list(ctx context.Context, folders []string) (*listing, error)
 			return nil, err
 		}
 		if byRules {
-			set.Names = nil
+			if set, err = t.withUnlisted(ctx, set, folder); err != nil {
+				return nil, err
+			}
+		}
+		for _, row := range set.Rows {
+			if row.Split != "" && !slices.Contains(splits, row.Split) {
+				return nil, fmt.Errorf("%s: %s is in the split %q: use train, validation or test", set.Table, filepath.Base(row.File), row.Split)
+			}
 		}
 		if i > 0 && !slices.Equal(set.Names, all.names) {
 			return nil, fmt.Errorf("%s and %s do not have the same labels: use --labels rules to label both by the rules", folders[0], folder)
@@ -70,6 +77,23 @@ func (t *training) listFiles(ctx context.Context, folder string) (*labels.Set, e
 			set.Rows[entry.Place].File = entry.Name
 		}
 	}
+	return set, nil
+}
+
+// withUnlisted keeps a table's splits and families for a training that needs none of its labels, and adds the files that it lacks.
+func (t *training) withUnlisted(ctx context.Context, set *labels.Set, folder string) (*labels.Set, error) {
+	if set.Names = nil; set.Table == "" {
+		return set, nil
+	}
+	all, err := t.listFiles(ctx, folder)
+	if err != nil { // the table's files need not be .sol
+		return set, ctx.Err()
+	}
+	listed := map[string]bool{}
+	for _, row := range set.Rows {
+		listed[filepath.Clean(row.File)] = true
+	}
+	set.Rows = append(set.Rows, slices.DeleteFunc(all.Rows, func(row labels.Row) bool { return listed[filepath.Clean(row.File)] })...)
 	return set, nil
 }
 

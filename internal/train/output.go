@@ -31,6 +31,9 @@ func newOutput(folder string, replace bool) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
+	if target, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = target
+	}
 	o := &output{folder: folder, work: folder + ".training", replace: replace}
 	return o, o.check()
 }
@@ -43,8 +46,10 @@ func (o *output) check() error {
 		return err
 	}
 	_, err = os.Stat(filepath.Join(o.folder, model.ManifestFile))
-	if err != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !slices.Contains(modelFiles, entry.Name()) }) {
-		return fmt.Errorf("%s holds files that training did not write: name a new folder", o.folder)
+	for _, entry := range entries {
+		if err != nil || !slices.Contains(modelFiles, entry.Name()) {
+			return fmt.Errorf("%s holds %s, which training did not write: name a new folder", o.folder, entry.Name())
+		}
 	}
 	if !o.replace {
 		return fmt.Errorf("%s already holds a model: name another folder, or give --replace", o.folder)

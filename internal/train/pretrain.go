@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -113,6 +114,9 @@ func (t *training) pretrain(ctx context.Context, m *model.Model) (err error) {
 				learnt = append(learnt, slices.Repeat([]sequence{{ids, l.tags}}, repeats[i])...)
 			}
 		}
+	}
+	if len(held) == 0 {
+		return errors.New("the validation files have no function of their own, so no loss can be held out: give more contracts")
 	}
 	epochs := fit.Epochs{Examples: len(learnt), BatchSize: p.Batch, Seed: t.recipe.Seed}
 	curve, err := t.fit(ctx, stage{

@@ -163,7 +163,7 @@ func (r *Recipe) candidates() (all []candidate, err error) {
 		crossed := []candidate{{Recipe: &Recipe{document: r.document}}}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
 			if !strings.HasPrefix(key, "heads.") && key != "pool" && key != "tune" || len(table[key]) == 0 {
-				return nil, fmt.Errorf("a grid takes lists of values for pool, tune and the keys of heads, and not %q", key)
+				return nil, fmt.Errorf("a grid takes lists of values for pool, tune and keys in quotes such as \"heads.main.rate\", and not %q", key)
 			}
 			if len(all)+len(crossed)*len(table[key]) > mostCandidates {
 				return nil, fmt.Errorf("the grid has more than %d combinations", mostCandidates)

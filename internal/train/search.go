@@ -54,5 +54,10 @@ func (t *training) columnsOf(h HeadRecipe) (columns []int, err error) {
 	if len(columns) == 0 || len(columns) < len(h.Labels) {
 		return nil, fmt.Errorf("its kind and labels do not fit the data's labels, which are %s: change them, or use --labels rules", strings.Join(known, ", "))
 	}
+	for label := range h.Suspect {
+		if !slices.Contains(pick(known, columns), label) {
+			return nil, fmt.Errorf("suspect names %q, which is not one of its labels", label)
+		}
+	}
 	return columns, nil
 }

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -59,6 +60,9 @@ func (t *training) fit(ctx context.Context, s stage) (Curve, error) {
 		}
 		if total := s.settings.Steps; report.Done*looks/total > (report.Done-1)*looks/total {
 			point := curve.add(trainer.Losses(), trainer.Evaluate(s.heldOut))
+			if math.IsNaN(point.HeldOut) || math.IsInf(point.HeldOut, 0) {
+				return fmt.Errorf("training diverged at step %d: lower the learning rate", report.Done)
+			}
 			note = fmt.Sprintf("loss %.4g, held out %.4g", point.Loss, point.HeldOut)
 			if err := weights.WriteJSON(filepath.Join(t.work, file+".json"), curve); err != nil {
 				return err

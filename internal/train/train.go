@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
 	"runtime"
@@ -74,7 +75,9 @@ func Run(ctx context.Context, recipe *Recipe, options Options) (card *Card, err 
 		return nil, err
 	}
 	defer out.unlock()
-	t.nameWork(out.work)
+	if err := t.nameWork(out.work); err != nil {
+		return nil, err
+	}
 	var m *model.Model
 	if recipe.Pretrain == nil {
 		m, err = t.search(ctx)
@@ -85,13 +88,25 @@ func Run(ctx context.Context, recipe *Recipe, options Options) (card *Card, err 
 		return nil, err
 	}
 	t.card.Minutes = time.Since(started).Minutes()
-	return t.card, out.commit(func(folder string) error {
-		if err := m.Save(folder); err != nil {
-			return err
-		}
-		t.card.Model = m.Title()
-		return t.card.write(folder)
-	})
+	return t.card, out.commit(func(folder string) error { return t.save(ctx, m, folder) })
+}
+
+func (t *training) save(ctx context.Context, m *model.Model, folder string) (err error) {
+	if m.Seen, err = t.corpus.seen(); err != nil {
+		return err
+	}
+	if err := m.Save(folder); err != nil {
+		return err
+	}
+	saved, err := model.Find(ctx, folder, nil)
+	if err == nil {
+		_, err = saved.Load()
+	}
+	if err != nil { // its weights have outgrown the 16 bits in which they are kept
+		return fmt.Errorf("training gave a model that cannot be used, so lower the learning rate: %w", err)
+	}
+	t.card.Model = m.Title()
+	return t.card.write(folder)
 }
 
 func (t *training) prepare(ctx context.Context, options Options) (err error) {
@@ -119,17 +134,23 @@ func (t *training) prepare(ctx context.Context, options Options) (err error) {
 
 // nameWork keeps a run with other settings or files from resuming this one's.
 // The frozen vectors outlast a change to the heads' settings.
-func (t *training) nameWork(root string) {
+func (t *training) nameWork(root string) error {
 	named := func(settings ...any) string {
 		digest := sha256.Sum256(fmt.Appendln(nil, settings...))
 		return filepath.Join(root, hex.EncodeToString(digest[:8]))
 	}
 	encoder := fmt.Sprint(t.recipe.New, t.recipe.Seed)
 	if t.source != nil {
-		encoder = cmp.Or(t.source.Manifest.Digest, t.recipe.Encoder)
+		content, err := fs.ReadFile(t.source.Files, "model.safetensors")
+		if err != nil {
+			_, why := t.source.Load()
+			return cmp.Or(why, err)
+		}
+		encoder = fmt.Sprint(sha256.Sum256(content))
 	}
 	t.frozenWork = named(encoder, t.corpus.digest())
 	t.work = named(t.frozenWork[len(root):], t.recipe)
+	return nil
 }
 
 func (t *training) random() *rand.Rand { return rand.New(rand.NewPCG(t.recipe.Seed, 0)) }

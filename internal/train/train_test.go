@@ -224,3 +224,46 @@ func TestRecipesAreReadAsTypedOrRefusedWithTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestEvaluationLeavesOutWhatTrainingDrewForItself(t *testing.T) {
+	folder, table := contracts(t, false), "file,doomed\n"
+	for i := range 60 {
+		table += fmt.Sprintf("c%d.sol,%d\n", i, i%2)
+	}
+	write(t, filepath.Join(folder, "labels.csv"), table)
+	model, card := run(t, tiny(t, "classifier", "heads.main={hidden=16,epochs=1}"), folder)
+	evaluation := nntest.Must(nntest.Must(assay.New(assay.Options{Model: model})).Evaluate(t.Context(), folder, assay.EvalOptions{}))
+	if held := card.Splits[2].Files; evaluation.Split != testSplit || evaluation.Files != held || held == 0 {
+		t.Errorf("it scored %d files of the split %s, and training held out %d", evaluation.Files, evaluation.Split, held)
+	}
+}
+
+func TestTablesAreHeldToTheirSplitsAndFamilies(t *testing.T) {
+	folder := contracts(t, false)
+	train := func(row func(i int) string) (*Card, error) {
+		table := "file,doomed,family,split\n"
+		for i := range 60 {
+			table += fmt.Sprintf("c%d.sol,%d,%s\n", i, i%2, row(i))
+		}
+		write(t, filepath.Join(folder, "labels.csv"), table)
+		return Run(t.Context(), tiny(t, "classifier", "heads.main={hidden=16,epochs=1}"), Options{Folders: []string{folder}, Output: t.TempDir()})
+	}
+	card, err := train(func(i int) string { return []string{"F,test", "F,", fmt.Sprint(i, ",train")}[min(i, 1)+i/20%2] })
+	if err != nil || card.Splits[2].Files != 40 || card.Splits[1].Files == 0 {
+		t.Errorf("got %+v, %v", card, err)
+	}
+	if _, err := train(func(i int) string { return []string{",train", ",trian"}[i%2] }); err == nil || !strings.Contains(err.Error(), `"trian"`) {
+		t.Errorf("a mistyped split: %v", err)
+	}
+}
+
+func TestARateThatRuinsTheWeightsWritesNoModel(t *testing.T) {
+	for _, rate := range []string{"1e5", "1e12"} {
+		recipe := tiny(t, "classifier", "heads.main={hidden=16,batch=12,weight_decay=0.0,rate="+rate+"}")
+		options := Options{Folders: []string{contracts(t, true)}, Output: filepath.Join(t.TempDir(), "model")}
+		_, err := Run(t.Context(), recipe, options)
+		if _, absent := os.Stat(options.Output); err == nil || !strings.Contains(err.Error(), "lower the learning rate") || absent == nil {
+			t.Errorf("at %s: %v", rate, err)
+		}
+	}
+}
