@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -18,6 +19,10 @@ type Shape struct {
 	Standardise bool `json:"standardise,omitempty" toml:"standardise,omitempty"`
 	// Highlight scales the rows that are unlike any common function.
 	Highlight *Highlight `json:"highlight,omitempty" toml:"highlight,omitempty"`
+	// Words, unless it is 0, is how many features a row gets from its tokens directly, and from runs of up to Runs of them.
+	// A frozen encoder drops the single word on which a label may hang.
+	Words int `json:"words,omitempty" toml:"words,omitempty"`
+	Runs  int `json:"runs,omitempty" toml:"runs,omitempty"`
 	// Hidden, unless it is 0, is the width of a layer that each row passes first.
 	Hidden int `json:"hidden,omitempty" toml:"hidden,omitempty"`
 	// Reader lets a row see the others: none, lstm, bilstm or cnn. Units is its width, each way.
@@ -43,6 +48,8 @@ func (s *Shape) Check() error {
 		return fmt.Errorf("the reader %s has no final state: use another pool", s.Reader)
 	case min(s.First, s.Hidden, s.Units) < 0 || max(s.Hidden, s.Units) > widest || s.Reader != "none" && s.Units == 0:
 		return fmt.Errorf("a head's hidden and units run from 1 to %d, and first cannot be negative", widest)
+	case min(s.Words, s.Runs) < 0 || s.Words > 512 || s.Runs > 8:
+		return errors.New("words runs from 0 to 512, and runs from 0 to 8")
 	case !(s.Dropout >= 0 && s.Dropout < 1):
 		return fmt.Errorf("dropout runs from 0 to below 1, not %g", s.Dropout)
 	case s.Highlight != nil && (s.Highlight.Clusters < 1 || s.Highlight.Clusters > widest):
@@ -77,7 +84,7 @@ type Head struct {
 	Facts  []string `json:"facts,omitempty"`
 	Labels []Label  `json:"labels"`
 
-	centres, spread                    *nn.Param
+	centres, spread, words             *nn.Param
 	hidden, convolution, score, output nn.Linear
 	lstm                               nn.BiLSTM
 	params                             []*nn.Param
@@ -100,7 +107,11 @@ func (h *Head) Allocate(width int) {
 		h.centres = nn.NewMatrix(h.Highlight.Clusters, width)
 		h.centres.Frozen, h.params = true, append(h.params, h.centres)
 	}
-	if width += len(h.Facts); h.Hidden > 0 {
+	if h.Words > 0 {
+		h.words = nn.NewMatrix(wordRows, h.Words)
+		h.params, h.initialisers = append(h.params, h.words), append(h.initialisers, func(random *rand.Rand) { h.words.Normal(random, 0.05) })
+	}
+	if width += h.Words + len(h.Facts); h.Hidden > 0 {
 		h.hidden, width = linear(width, h.Hidden), h.Hidden
 	}
 	read := 0
@@ -159,9 +170,21 @@ func (h *Head) FactsOf(found map[string]bool) []float32 {
 	return facts
 }
 
-// Forward returns a row of logits for each contract, and under the peak pool one for each row of x too.
-// x has the contracts' rows in turn, at least one each, and facts has FactsOf each contract.
-func (h *Head) Forward(p *nn.Pass, x *nn.Tensor, lengths []int, facts [][]float32) (logits, byRow *nn.Tensor) {
+// Batch is some contracts as a head takes them.
+type Batch struct {
+	// Sequences has the contracts' rows in turn, and Lengths how many each has, which is at least one.
+	Sequences [][]int32
+	Lengths   []int
+	// Facts has FactsOf each contract.
+	Facts [][]float32
+}
+
+// Forward returns a row of logits for each contract, and under the peak pool one for each row too. x has the rows' vectors.
+func (h *Head) Forward(p *nn.Pass, x *nn.Tensor, batch Batch) (logits, byRow *nn.Tensor) {
+	lengths, facts := batch.Lengths, batch.Facts
+	if h.Words > 0 {
+		x = nn.Concat(p, x, h.readWords(p, batch.Sequences))
+	}
 	if len(h.Facts) > 0 {
 		var repeated [][]float32
 		for i, n := range lengths {

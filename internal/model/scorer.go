@@ -141,9 +141,9 @@ func (r *running) judge(ctx context.Context, passages []passage.Passage, found m
 		p.Infer()
 		rows, facts := head.Reads(len(vectors)), [][]float32{head.FactsOf(found)}
 		x := p.Input(head.Rows(vectors[:rows]))
-		logits, byRow := head.Forward(p, x, []int{rows}, facts)
+		logits, byRow := head.Forward(p, x, Batch{sequences[:rows], []int{rows}, facts})
 		if byRow == nil { // a row then weighs what the head makes of it alone
-			byRow, _ = head.Forward(p, x, slices.Repeat([]int{1}, rows), slices.Repeat(facts, rows))
+			byRow, _ = head.Forward(p, x, Batch{sequences[:rows], slices.Repeat([]int{1}, rows), slices.Repeat(facts, rows)})
 		}
 		for column, label := range head.Labels {
 			o := opinion{Score: rounded(label.Probability(logits.Data[column]))}

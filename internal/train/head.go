@@ -138,31 +138,25 @@ func (h *headTraining) phase(ctx context.Context, name string, settings fit.Sett
 	return err
 }
 
-// feed is some examples as the head takes them: as vectors, or as sequences for an encoder that is learning.
+// feed is some examples with their targets. It has no vectors for an encoder that is learning.
 type feed struct {
-	vectors   [][]float32
-	sequences [][]int32
-	lengths   []int
-	facts     [][]float32
-	truth     []float32
-	located   []float32
+	model.Batch
+	vectors        [][]float32
+	truth, located []float32
 }
 
 func (h *headTraining) feed(examples []*example, encoded vectors) (f feed) {
 	for _, e := range examples {
-		var passages []*part
-		if encoded != nil {
-			var rows [][]float32
-			rows, passages = rowsOf(encoded, e)
+		sequences, passages := rowsOf(h.tokenise(h.model), e)
+		if encoded == nil {
+			passages = passages[:h.head.Reads(fitting(sequences))]
+		} else {
+			rows, _ := rowsOf(encoded, e)
 			passages = passages[:h.head.Reads(len(rows))]
 			f.vectors = append(f.vectors, h.head.Rows(rows[:len(passages)])...)
-		} else {
-			var rows [][]int32
-			rows, passages = rowsOf(h.tokenise(h.model), e)
-			passages = passages[:h.head.Reads(fitting(rows))]
-			f.sequences = append(f.sequences, rows[:len(passages)]...)
 		}
-		f.lengths, f.facts, f.truth = append(f.lengths, len(passages)), append(f.facts, h.head.FactsOf(e.found)), append(f.truth, h.truthOf(e)...)
+		f.Sequences, f.Lengths = append(f.Sequences, sequences[:len(passages)]...), append(f.Lengths, len(passages))
+		f.Facts, f.truth = append(f.Facts, h.head.FactsOf(e.found)), append(f.truth, h.truthOf(e)...)
 		if h.Located > 0 && h.corpus.byRules {
 			f.located = h.appendLocated(f.located, e, passages)
 		}
@@ -200,10 +194,10 @@ func (h *headTraining) appendLocated(targets []float32, e *example, passages []*
 
 func (h *headTraining) forward(p *nn.Pass, f feed) (logits, byRow *nn.Tensor) {
 	if f.vectors != nil {
-		return h.head.Forward(p, p.Input(f.vectors), f.lengths, f.facts)
+		return h.head.Forward(p, p.Input(f.vectors), f.Batch)
 	}
-	encoded, lengths := h.model.Encoder.Encode(p, f.sequences)
-	return h.head.Forward(p, nn.Pool(p, encoded, lengths, h.model.Pooling()), f.lengths, f.facts)
+	encoded, lengths := h.model.Encoder.Encode(p, f.Sequences)
+	return h.head.Forward(p, nn.Pool(p, encoded, lengths, h.model.Pooling()), f.Batch)
 }
 
 // parts splits a batch for the workers. Their losses sum to the mean over its files and labels.
