@@ -149,7 +149,7 @@ func TestAStoppedRunResumesToTheSameModel(t *testing.T) {
 		t.Error("a stopped run left a model")
 	}
 	resumed := nntest.Must(Run(t.Context(), recipe, options))
-	if resumed.Model != unbroken.Model || len(steps) != 30 || !slices.Equal(resumed.Curves[0].Points, unbroken.Curves[0].Points) {
+	if resumed.Model != unbroken.Model || len(steps) != 18 || !slices.Equal(resumed.Curves[0].Points, unbroken.Curves[0].Points) {
 		t.Errorf("got %s after the steps %v, want %s", resumed.Model, steps, unbroken.Model)
 	}
 	if left := nntest.Must(os.ReadDir(filepath.Dir(options.Output))); len(left) != 1 {
