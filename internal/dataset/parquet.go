@@ -12,7 +12,7 @@ import (
 
 // A row group is held in memory until it is written, so it is bounded in rows and in the bytes of its text.
 const (
-	groupRows = 4096
+	groupRows = 1024
 	groupText = 4 << 20
 	pageBytes = 32 << 10
 )
