@@ -241,11 +241,11 @@ func TestEvaluationLeavesOutWhatTrainingDrewForItself(t *testing.T) {
 func TestTablesAreHeldToTheirSplitsAndFamilies(t *testing.T) {
 	folder := contracts(t, false)
 	train := func(row func(i int) string) (*Card, error) {
-		table := "file,doomed,family,split\n"
+		table := []byte("file,doomed,family,split\n")
 		for i := range 60 {
-			table += fmt.Sprintf("c%d.sol,%d,%s\n", i, i%2, row(i))
+			table = fmt.Appendf(table, "c%d.sol,%d,%s\n", i, i%2, row(i))
 		}
-		write(t, filepath.Join(folder, "labels.csv"), table)
+		write(t, filepath.Join(folder, "labels.csv"), string(table))
 		return Run(t.Context(), tiny(t, "classifier", "heads.main={hidden=16,epochs=1}"), Options{Folders: []string{folder}, Output: t.TempDir()})
 	}
 	card, err := train(func(i int) string { return []string{"F,test", "F,", fmt.Sprint(i, ",train")}[min(i, 1)+i/20%2] })
