@@ -162,3 +162,18 @@ contract A {
 		t.Errorf("got %q", got)
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	f.Add(token)
+	f.Add("contract A { modifier m() { if (!f(msg.sender)) throw; _; x; } function f() constant returns (bool) { return a[] == true; } }")
+	f.Fuzz(func(t *testing.T, code string) {
+		subject := subjectOf(t, map[string]string{"a.sol": code}, "a.sol")
+		disguised := subject
+		disguised.Disguise = 1
+		for _, view := range []View{Reachable, Bodies, Functions, Chunks} {
+			if plain := view.Read(subject); len(plain) == 0 || len(plain) != len(view.Read(disguised)) {
+				t.Errorf("%s has %d passages, and another count in disguise", view, len(plain))
+			}
+		}
+	})
+}
