@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assay-scan/assay/bench/fatal"
 	"github.com/assay-scan/assay/internal/solidity/project"
 )
 
@@ -19,10 +20,10 @@ type sources map[string]string
 // write makes a folder of the scratch that holds just these files.
 func (b *bench) write(name string, files sources) (dir string) {
 	dir = filepath.Join(b.scratch, strings.ReplaceAll(name, " ", "-"))
-	check(os.RemoveAll(dir))
+	fatal.Check(os.RemoveAll(dir))
 	for path, text := range files {
-		check(os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o777))
-		check(os.WriteFile(filepath.Join(dir, path), []byte(text), 0o777))
+		fatal.Check(os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o777))
+		fatal.Check(os.WriteFile(filepath.Join(dir, path), []byte(text), 0o777))
 	}
 	return dir
 }
@@ -45,9 +46,9 @@ var projects = []published{
 func (p published) read() sources {
 	modules, files := os.DirFS(installed(p.tools, "node_modules")), sources{}
 	for folder, place := range p.folders {
-		check(fs.WalkDir(modules, folder, func(name string, _ fs.DirEntry, err error) error {
+		fatal.Check(fs.WalkDir(modules, folder, func(name string, _ fs.DirEntry, err error) error {
 			if project.IsSource(name) && !strings.Contains(name, "/test/") {
-				files[place+strings.TrimPrefix(name, folder)] = string(must(fs.ReadFile(modules, name)))
+				files[place+strings.TrimPrefix(name, folder)] = string(fatal.Must(fs.ReadFile(modules, name)))
 			}
 			return err
 		}))
@@ -65,17 +66,17 @@ func installed(variable string, path ...string) string {
 
 // sample returns random files of the corpus.
 func sample(count int) sources {
-	paths := must(filepath.Glob(filepath.Join(*corpus, "*.sol")))
+	paths := fatal.Must(filepath.Glob(filepath.Join(*corpus, "*.sol")))
 	if len(paths) < count {
 		log.Fatalf("give -corpus a folder with at least %d .sol files", count)
 	}
 	files := sources{}
 	for _, index := range rand.New(rand.NewPCG(*seed, 0)).Perm(len(paths))[:count] {
-		files[filepath.Base(paths[index])] = must(project.ReadFile(paths[index]))
+		files[filepath.Base(paths[index])] = fatal.Must(project.ReadFile(paths[index]))
 	}
 	return files
 }
 
 func smallFile() sources {
-	return sources{"MoonToken.sol": must(project.ReadFile("examples/MoonToken.sol"))}
+	return sources{"MoonToken.sol": fatal.Must(project.ReadFile("examples/MoonToken.sol"))}
 }

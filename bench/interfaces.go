@@ -10,19 +10,22 @@ import (
 	"time"
 
 	"github.com/assay-scan/assay"
+	"github.com/assay-scan/assay/bench/fatal"
 	"github.com/assay-scan/assay/internal/report"
 )
 
 func (b *bench) interfaces() {
-	scanner := must(assay.New(assay.Options{NoModel: true, With: assay.Dependencies | assay.Tests | assay.Scripts}))
+	scanner := fatal.Must(assay.New(assay.Options{NoModel: true, With: assay.Dependencies | assay.Tests | assay.Scripts}))
 	server := b.startServer("--no-model")
 	defer server.stop()
 	b.row("rules alone, ms\tcommand line, CPU\twall\tGo API, CPU\twall\tHTTP, wall")
 	show := func(name string, files sources) {
 		dir := b.write("interfaces "+name, files)
 		line := median(b.rulesAlone(dir, "--format", "json", "--allow-partial").run)
-		api := median(func() cost { return inProcess(func() { must(scanner.Scan(context.Background(), assay.Path(dir))) }) })
-		body := must(json.Marshal(object{"files": files}))
+		api := median(func() cost {
+			return inProcess(func() { fatal.Must(scanner.Scan(context.Background(), assay.Path(dir))) })
+		})
+		body := fatal.Must(json.Marshal(object{"files": files}))
 		served := median(func() cost {
 			start := time.Now()
 			if status := server.post("/v1/scan", "application/json", body); status != http.StatusOK {
@@ -42,7 +45,7 @@ func (b *bench) interfaces() {
 
 func (b *bench) formats() {
 	dir := b.write("formats", manyFiles(1000))
-	results := must(must(assay.New(assay.Options{NoModel: true})).Scan(context.Background(), assay.Path(dir)))
+	results := fatal.Must(fatal.Must(assay.New(assay.Options{NoModel: true})).Scan(context.Background(), assay.Path(dir)))
 	findings := 0
 	for _, result := range results {
 		findings += len(result.Findings)

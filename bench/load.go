@@ -16,6 +16,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/assay-scan/assay/bench/fatal"
 )
 
 type server struct {
@@ -29,8 +31,8 @@ func (b *bench) startServer(flags ...string) server {
 		Cmd:    exec.Command(b.assay, append([]string{"serve", "--listen", "127.0.0.1:0", "--no-cache"}, flags...)...),
 		client: &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 256, WriteBufferSize: 128 << 10}},
 	}
-	messages := bufio.NewScanner(must(s.StderrPipe()))
-	check(s.Start())
+	messages := bufio.NewScanner(fatal.Must(s.StderrPipe()))
+	fatal.Check(s.Start())
 	for messages.Scan() {
 		if url, found := strings.CutPrefix(messages.Text(), "assay: serving at "); found {
 			s.url = strings.TrimSuffix(url, "/")
@@ -44,8 +46,8 @@ func (b *bench) startServer(flags ...string) server {
 
 func (s server) stop() {
 	s.client.CloseIdleConnections()
-	check(s.Process.Signal(os.Interrupt))
-	check(s.Wait())
+	fatal.Check(s.Process.Signal(os.Interrupt))
+	fatal.Check(s.Wait())
 }
 
 // memory returns the bytes that the server's metrics say it holds, or -1.

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"text/tabwriter"
 	"time"
+
+	"github.com/assay-scan/assay/bench/fatal"
 )
 
 var (
@@ -58,9 +60,9 @@ func main() {
 	if *seed == 0 {
 		*seed = uint64(time.Now().Unix())
 	}
-	b := &bench{scratch: must(filepath.Abs(*keep)), table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	b := &bench{scratch: fatal.Must(filepath.Abs(*keep)), table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	if *keep == "" {
-		b.scratch = must(os.MkdirTemp("", "assay-bench"))
+		b.scratch = fatal.Must(os.MkdirTemp("", "assay-bench"))
 		defer os.RemoveAll(b.scratch)
 	}
 	b.assay = filepath.Join(b.scratch, "assay")
@@ -69,16 +71,16 @@ func main() {
 	noChain := httptest.NewServer(http.NotFoundHandler()) // no address is scanned, and none could be
 	defer noChain.Close()
 	for _, service := range []string{"RPC", "SOURCIFY", "ETHERSCAN", "BLOCKSCOUT"} {
-		check(os.Setenv("ASSAY_"+service+"_URL", noChain.URL))
+		fatal.Check(os.Setenv("ASSAY_"+service+"_URL", noChain.URL))
 	}
-	check(os.Setenv("ASSAY_CACHE_DIR", filepath.Join(b.scratch, "cache")))
-	check(os.Unsetenv("ASSAY_TOKEN"))
+	fatal.Check(os.Setenv("ASSAY_CACHE_DIR", filepath.Join(b.scratch, "cache")))
+	fatal.Check(os.Unsetenv("ASSAY_TOKEN"))
 
 	fmt.Println("seed", *seed)
 	for _, p := range chosen {
 		fmt.Printf("\n== %s: %s\n", p.name, p.about)
 		p.run(b)
-		check(b.table.Flush())
+		fatal.Check(b.table.Flush())
 	}
 }
 
@@ -111,7 +113,7 @@ func goRun(folder string, tools ...string) func(*bench) {
 		script := `set -e; for tool; do source ".ci/tools/$tool.sh"; done; go run "./bench/$0"`
 		cmd := exec.Command("bash", append([]string{"-c", script, folder}, tools...)...)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-		check(cmd.Run())
+		fatal.Check(cmd.Run())
 	}
 }
 
@@ -122,15 +124,4 @@ func quickOrFull[T any](quick, whole T) T {
 		return whole
 	}
 	return quick
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/assay-scan/assay/bench/fatal"
 )
 
 // cost is in seconds. On a busy machine only the CPU time is steady.
@@ -64,7 +66,7 @@ func cpuOf(cmd *exec.Cmd) float64 {
 func inProcess(work func()) cost {
 	used := func() float64 {
 		var usage syscall.Rusage
-		check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		fatal.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 	}
 	before, start := used(), time.Now()

@@ -2,10 +2,12 @@
 
 package main
 
+import "github.com/assay-scan/assay/bench/fatal"
+
 func (b *bench) peers() {
 	b.row("input\ttool\tCPU s\twall s\tCPU / assay's\twall / assay's")
 	for index, project := range projects {
-		space := must(b.compile(project.name, "0.8", project.read()))
+		space := fatal.Must(b.compile(project.name, "0.8", project.read()))
 		space.forgeLint().run() // fills its cache of the compilation
 		quick := inTurns(b.rulesAlone(string(space), "src", "--allow-partial").run, space.forgeLint().run)
 		ours := quick[0]

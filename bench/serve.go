@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay-scan/assay/bench/fatal"
 )
 
 // serve sends its load from this process, on the same cores, so the rates by CPU second are the steadier ones.
@@ -21,7 +23,7 @@ func (b *bench) serve() {
 	} else {
 		b.compare("embed", "embed", 16, "--model", *encoder)
 	}
-	check(b.table.Flush())
+	fatal.Check(b.table.Flush())
 	b.overload(bodies, quickOrFull(6*time.Second, time.Minute))
 }
 

@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"github.com/assay-scan/assay/bench/fatal"
 )
 
 // workspace is a folder with sources under src, and a stand-in for solc that replays its output,
@@ -39,17 +41,17 @@ func (b *bench) compile(name, series string, files sources) (workspace, error) {
 		contents[path] = object{"content": files[path]}
 	}
 	wanted := object{"*": object{"": []string{"ast"}, "*": []string{"abi", "devdoc", "userdoc"}}}
-	input := must(json.Marshal(object{"language": "Solidity", "sources": contents, "settings": object{"outputSelection": wanted}}))
+	input := fatal.Must(json.Marshal(object{"language": "Solidity", "sources": contents, "settings": object{"outputSelection": wanted}}))
 	solc := exec.Command("node", "-e", compileScript, series)
 	solc.Dir, solc.Stdin = installed("ASSAY_SOLC_TOOLS"), bytes.NewReader(input)
-	version, output, _ := bytes.Cut(must(solc.Output()), []byte("\n"))
+	version, output, _ := bytes.Cut(fatal.Must(solc.Output()), []byte("\n"))
 
 	var compiled struct {
 		Errors    []struct{ Severity, FormattedMessage string } `json:"errors,omitempty"`
 		Sources   map[string]map[string]json.RawMessage         `json:"sources"`
 		Contracts map[string]map[string]object                  `json:"contracts"`
 	}
-	check(json.Unmarshal(output, &compiled))
+	fatal.Check(json.Unmarshal(output, &compiled))
 	for _, problem := range compiled.Errors {
 		if problem.Severity == "error" {
 			return "", fmt.Errorf("solc: %s", problem.FormattedMessage)
@@ -66,13 +68,13 @@ func (b *bench) compile(name, series string, files sources) (workspace, error) {
 	// Slither wants these fields, but its detectors read no bytecode.
 	noCode := object{"object": "", "sourceMap": ""}
 	eachContract(func(contract object) { contract["evm"] = object{"bytecode": noCode, "deployedBytecode": noCode} })
-	files["solc.json"] = string(must(json.Marshal(compiled)))
+	files["solc.json"] = string(fatal.Must(json.Marshal(compiled)))
 	// Forge builds before it lints, and would be timed reading anything more than the ABIs.
 	eachContract(func(contract object) { maps.DeleteFunc(contract, func(key string, _ any) bool { return key != "abi" }) })
 	for _, source := range compiled.Sources {
 		delete(source, "ast")
 	}
-	files["solc-abi.json"] = string(must(json.Marshal(compiled)))
+	files["solc-abi.json"] = string(fatal.Must(json.Marshal(compiled)))
 
 	replay := fmt.Sprintf(replayScript, bytes.Split(version, []byte(".Emscripten"))[0])
 	files["solc"], files["solc-abi"], files["input.json"] = replay, replay, string(input)
@@ -88,7 +90,7 @@ func (w workspace) slither() command {
 
 // forgeLint is the native binary, as npm's launcher would add Node's start-up.
 func (w workspace) forgeLint() command {
-	native := must(filepath.Glob(installed("ASSAY_PEERS", "node_modules/@foundry-rs/forge-*/bin/forge")))
+	native := fatal.Must(filepath.Glob(installed("ASSAY_PEERS", "node_modules/@foundry-rs/forge-*/bin/forge")))
 	return command{dir: string(w), args: []string{native[0], "lint", "src"}, env: []string{"FOUNDRY_OFFLINE=true", "FOUNDRY_SOLC=" + string(w) + "/solc-abi"}}
 }
 

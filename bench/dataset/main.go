@@ -16,6 +16,8 @@ import (
 	"runtime"
 	"syscall"
 	"time"
+
+	"github.com/assay-scan/assay/bench/fatal"
 )
 
 var (
@@ -30,7 +32,7 @@ func main() {
 	flag.Parse()
 	scratch := *keep
 	if scratch == "" {
-		scratch = must(os.MkdirTemp("", "assay-bench"))
+		scratch = fatal.Must(os.MkdirTemp("", "assay-bench"))
 		defer os.RemoveAll(scratch)
 	}
 	binary := filepath.Join(scratch, "assay")
@@ -40,7 +42,7 @@ func main() {
 	samples := compiledSamples()
 	for _, rows := range []int{*contracts / 10, *contracts} {
 		input, output := filepath.Join(scratch, fmt.Sprint("input-", rows)), filepath.Join(scratch, fmt.Sprint("output-", rows))
-		check(os.RemoveAll(output))
+		fatal.Check(os.RemoveAll(output))
 		sourceBytes := repeat(samples, rows, input)
 		// A data set has no cache but its own folder, which is new. No address is named, so no chain is reached.
 		cmd := exec.Command(binary, "dataset", "build", input, "--output", output, "--jobs", "2")
@@ -48,8 +50,8 @@ func main() {
 		began := time.Now()
 		run(cmd)
 		wall, usage := time.Since(began), cmd.ProcessState
-		if got := bytes.Count(must(os.ReadFile(filepath.Join(output, "labels.csv"))), []byte("\n")) - 1; got != rows {
-			check(fmt.Errorf("%d rows of %d", got, rows))
+		if got := bytes.Count(fatal.Must(os.ReadFile(filepath.Join(output, "labels.csv"))), []byte("\n")) - 1; got != rows {
+			fatal.Check(fmt.Errorf("%d rows of %d", got, rows))
 		}
 		fmt.Printf("%6d contracts of %d KB of source: %5.1f s, %5.1f s of CPU, %4d MB of memory at most, %5d MB written\n",
 			rows, sourceBytes/int64(rows)/1000, wall.Seconds(), (usage.UserTime() + usage.SystemTime()).Seconds(), peakMemory(usage)/1e6, sizeOf(output)/1e6)
@@ -58,14 +60,14 @@ func main() {
 
 // repeat fills a folder with the samples' sources and artifacts, each under a name of its own.
 func repeat(samples []string, rows int, dir string) (sourceBytes int64) {
-	check(os.RemoveAll(dir))
-	check(os.MkdirAll(dir, 0o777))
+	fatal.Check(os.RemoveAll(dir))
+	fatal.Check(os.MkdirAll(dir, 0o777))
 	for row := range rows {
 		sample := samples[row%len(samples)]
 		for _, extension := range []string{".sol", ".json"} {
-			check(os.Symlink(sample+extension, filepath.Join(dir, fmt.Sprintf("%07d%s", row, extension))))
+			fatal.Check(os.Symlink(sample+extension, filepath.Join(dir, fmt.Sprintf("%07d%s", row, extension))))
 		}
-		sourceBytes += must(os.Stat(sample + ".sol")).Size()
+		sourceBytes += fatal.Must(os.Stat(sample + ".sol")).Size()
 	}
 	return sourceBytes
 }
@@ -79,9 +81,9 @@ func peakMemory(state *os.ProcessState) int64 {
 }
 
 func sizeOf(dir string) (size int64) {
-	check(filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+	fatal.Check(filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil {
-			size += must(entry.Info()).Size()
+			size += fatal.Must(entry.Info()).Size()
 		}
 		return err
 	}))
@@ -92,15 +94,4 @@ func run(cmd *exec.Cmd) {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		log.Fatalf("%v: %v\n%s", cmd.Args, err, output)
 	}
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assay-scan/assay/bench/fatal"
 	"github.com/assay-scan/assay/internal/atomicfile"
 	"github.com/assay-scan/assay/internal/solidity/syntax"
 	"github.com/assay-scan/assay/internal/source"
@@ -26,26 +27,26 @@ func compiledSamples() (samples []string) {
 		log.Fatal("ASSAY_SOLC_TOOLS is not set: run bench/run.sh dataset")
 	}
 	kept := filepath.Join(os.Getenv("ASSAY_SOLC_TOOLS"), "dataset-samples")
-	paths, compilers := must(filepath.Glob(filepath.Join(*corpus, "*.sol"))), map[string]*compiler{}
+	paths, compilers := fatal.Must(filepath.Glob(filepath.Join(*corpus, "*.sol"))), map[string]*compiler{}
 	for _, index := range rand.New(rand.NewPCG(1, 1)).Perm(len(paths)) {
 		sample := filepath.Join(kept, strings.TrimSuffix(filepath.Base(paths[index]), ".sol"))
 		if _, err := os.Stat(sample + ".json"); err != nil {
-			text, series := forItsSeries(string(must(os.ReadFile(paths[index]))))
+			text, series := forItsSeries(string(fatal.Must(os.ReadFile(paths[index]))))
 			if compilers[series] == nil {
 				compilers[series] = startCompiler(series)
 				defer compilers[series].in.Close()
 			}
-			check(atomicfile.WriteBytes(sample+".sol", []byte(text)))
-			check(atomicfile.WriteBytes(sample+".json", compilers[series].largestContract(text)))
+			fatal.Check(atomicfile.WriteBytes(sample+".sol", []byte(text)))
+			fatal.Check(atomicfile.WriteBytes(sample+".json", compilers[series].largestContract(text)))
 		}
-		if must(os.Stat(sample+".json")).Size() > 0 {
+		if fatal.Must(os.Stat(sample+".json")).Size() > 0 {
 			samples = append(samples, sample)
 		}
 		if len(samples) == *distinct {
 			return samples
 		}
 	}
-	check(fmt.Errorf("only %d contracts of %s compile", len(samples), *corpus))
+	fatal.Check(fmt.Errorf("only %d contracts of %s compile", len(samples), *corpus))
 	return nil
 }
 
@@ -69,25 +70,25 @@ func startCompiler(series string) *compiler {
 	cmd := exec.Command("node", "--no-warnings", "-e", `const solc = require(process.argv[1]), compile = solc.compileStandardWrapper || solc.compile;
 require("readline").createInterface({input: process.stdin}).on("line", line => console.log(JSON.stringify(JSON.parse(compile(line)))))`,
 		filepath.Join(os.Getenv("ASSAY_SOLC_TOOLS"), "node_modules/solc-"+series))
-	c := &compiler{must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))}
-	check(cmd.Start())
+	c := &compiler{fatal.Must(cmd.StdinPipe()), bufio.NewReader(fatal.Must(cmd.StdoutPipe()))}
+	fatal.Check(cmd.Start())
 	return c
 }
 
 // largestContract returns its artifact, or nothing if the text does not compile.
 func (c *compiler) largestContract(text string) (largest []byte) {
-	must(fmt.Fprintf(c.in, `{"language":"Solidity","sources":{"a.sol":{"content":%s}},"settings":{"optimizer":{"enabled":true},`+
-		`"outputSelection":{"*":{"*":["abi","metadata","evm.bytecode.object","evm.deployedBytecode.object"]}}}}`+"\n", must(json.Marshal(text))))
+	fatal.Must(fmt.Fprintf(c.in, `{"language":"Solidity","sources":{"a.sol":{"content":%s}},"settings":{"optimizer":{"enabled":true},`+
+		`"outputSelection":{"*":{"*":["abi","metadata","evm.bytecode.object","evm.deployedBytecode.object"]}}}}`+"\n", fatal.Must(json.Marshal(text))))
 	var output struct {
 		Contracts map[string]map[string]json.RawMessage
 	}
-	check(json.Unmarshal(must(c.out.ReadBytes('\n')), &output))
+	fatal.Check(json.Unmarshal(fatal.Must(c.out.ReadBytes('\n')), &output))
 	longest := 0
 	for _, artifact := range output.Contracts["a.sol"] {
 		var contract struct {
 			EVM struct{ Bytecode struct{ Object string } }
 		}
-		if check(json.Unmarshal(artifact, &contract)); len(contract.EVM.Bytecode.Object) > longest {
+		if fatal.Check(json.Unmarshal(artifact, &contract)); len(contract.EVM.Bytecode.Object) > longest {
 			largest, longest = artifact, len(contract.EVM.Bytecode.Object)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/assay-scan/assay/bench/fatal"
 	"github.com/assay-scan/assay/internal/dataset/features"
 	"github.com/assay-scan/assay/internal/dataset/record"
 	"github.com/assay-scan/assay/internal/evm"
@@ -34,16 +35,16 @@ func main() {
 	paths := spread(*sources, *count)
 	peer := exec.Command("node", "internal/dataset/features/testdata/peer.cjs", "time")
 	peer.Stdin = strings.NewReader(strings.Join(paths, "\n"))
-	theirs := must(strconv.ParseFloat(string(must(peer.Output())), 64)) / float64(len(paths))
+	theirs := fatal.Must(strconv.ParseFloat(string(fatal.Must(peer.Output())), 64)) / float64(len(paths))
 
-	metrics := must(features.Select("source-metrics"))
+	metrics := fatal.Must(features.Select("source-metrics"))
 	ours := cpuEach(len(paths), func(index int) { metrics.Extract(read(paths[index]), nil) })
 	fmt.Printf("source metrics of %d files, read from disk, in CPU time for each: assay %.2f ms, solidity-code-metrics %.0f ms: %.0f times the speed\n",
 		len(paths), 1e3*ours, 1e3*theirs, theirs/ours)
 
-	all, contracts, programs := must(features.Select()), make([]*record.Contract, len(paths)), spread(*codes, *count)
+	all, contracts, programs := fatal.Must(features.Select()), make([]*record.Contract, len(paths)), spread(*codes, *count)
 	for index, path := range paths {
-		code := must(evm.DecodeText(must(project.ReadFile(programs[index%len(programs)]))))[0].Code
+		code := fatal.Must(evm.DecodeText(fatal.Must(project.ReadFile(programs[index%len(programs)]))))[0].Code
 		contracts[index] = read(path)
 		contracts[index].CreationCode = code
 		contracts[index].RuntimeCode, _ = evm.Runtime(code)
@@ -60,7 +61,7 @@ func main() {
 }
 
 func spread(folder string, count int) (paths []string) {
-	entries := must(os.ReadDir(folder))
+	entries := fatal.Must(os.ReadDir(folder))
 	if count = min(count, len(entries)); count < 1 {
 		log.Fatal("no files to measure in ", folder)
 	}
@@ -71,7 +72,7 @@ func spread(folder string, count int) (paths []string) {
 }
 
 func read(path string) *record.Contract {
-	return &record.Contract{Sources: map[string]string{path: must(project.ReadFile(path))}}
+	return &record.Contract{Sources: map[string]string{path: fatal.Must(project.ReadFile(path))}}
 }
 
 // cpuEach returns the mean CPU seconds of work, over enough rounds for the clock.
@@ -86,17 +87,6 @@ func cpuEach(count int, work func(index int)) float64 {
 
 func cpu() float64 {
 	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	fatal.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/assay-scan/assay/bench/fatal"
 	"github.com/assay-scan/assay/internal/dataset/encode"
 	"github.com/assay-scan/assay/internal/dataset/features"
 	"github.com/assay-scan/assay/internal/dataset/profile"
@@ -35,16 +36,16 @@ func stream(selection *features.Selection, results []features.Result, size int) 
 			}
 			return results[n%len(results)].Post
 		})
-		check(encoding.Fit(string(stage), table))
-		for _, err := range must(encoding.Apply(string(stage), table, encode.Options{})).Rows {
-			check(err)
+		fatal.Check(encoding.Fit(string(stage), table))
+		for _, err := range fatal.Must(encoding.Apply(string(stage), table, encode.Options{})).Rows {
+			fatal.Check(err)
 		}
 		input.Tables = append(input.Tables, profile.Table{Name: string(stage), Table: table})
 	}
 	for _, by := range []split.By{split.ByFamily, split.ByTime} {
-		must(split.Plan(traits, split.Options{By: by, Validation: 0.1, Test: 0.1}))
+		fatal.Must(split.Plan(traits, split.Options{By: by, Validation: 0.1, Test: 0.1}))
 	}
-	check(profile.Write(io.Discard, input))
+	fatal.Check(profile.Write(io.Discard, input))
 }
 
 func repeated(columns []row.Column, size int, model func(n int) row.Row) row.Table {
