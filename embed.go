@@ -68,7 +68,7 @@ func NewEmbedder(ctx context.Context, options EmbedOptions) (*Embedder, error) {
 // Embed returns the functions of each file that [Scanner.Scan] would report by default. The only error is ctx's.
 // To choose the files, or to get those of a large input as they come, use [Plan.Embed].
 func (e *Embedder) Embed(ctx context.Context, inputs ...Input) (files []Embedded, err error) {
-	scanner, err := New(Options{})
+	scanner, err := New(Options{NoModel: true})
 	if err != nil {
 		return nil, err
 	}

@@ -94,6 +94,7 @@ func (e *embedCommand) plan(cmd *cobra.Command, args []string) (plan *assay.Plan
 	if e.files.With, err = parseRoles(e.with); err != nil {
 		return nil, err
 	}
+	e.files.NoModel = true // the scanner only finds the files
 	scanner, err := assay.New(e.files)
 	if err != nil {
 		return nil, err

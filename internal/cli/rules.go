@@ -20,7 +20,7 @@ func newRulesCommand() *cobra.Command {
 	}
 	color := addColorFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		scanner, err := assay.New(assay.Options{Rules: args})
+		scanner, err := assay.New(assay.Options{Rules: args, NoModel: true})
 		if err != nil {
 			return err
 		}
