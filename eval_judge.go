@@ -49,7 +49,7 @@ func (j Judge) score(result *Result, category string) float64 {
 
 // findingScore ranks by severity, then by confidence.
 func findingScore(f *Finding) float64 {
-	if f.Kind == Vulnerability && f.Severity == Info {
+	if !f.Holds() {
 		return finding.Likely / 2
 	}
 	const levels = float64(High)

@@ -39,6 +39,9 @@ type Finding struct {
 	AcceptedBy string `json:"accepted_by,omitempty"`
 }
 
+// Holds reports whether it shows that its category holds, as a label. An informational vulnerability is only advice.
+func (f *Finding) Holds() bool { return f.Kind != Vulnerability || f.Severity != Info }
+
 // Location is a place in source, or in bytecode, where it has PC and Selector and no line.
 // Lines and columns count from 1, columns in characters; EndColumn is one past the last character.
 type Location struct {

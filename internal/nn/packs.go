@@ -26,6 +26,15 @@ func Packs(lengths []int, workers int) [][]int {
 	return packs
 }
 
+// Pick returns the items at some indexes, such as those of a pack.
+func Pick[T any](all []T, indexes []int) []T {
+	picked := make([]T, len(indexes))
+	for i, index := range indexes {
+		picked[i] = all[index]
+	}
+	return picked
+}
+
 func longestFirst(lengths []int) []int {
 	order := make([]int, len(lengths))
 	for i := range order {

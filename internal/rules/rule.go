@@ -43,7 +43,8 @@ const (
 	Other            = "other"
 )
 
-var daspOrder = []string{
+// DASPCategories are the first eight of the DASP Top 10, in its order.
+var DASPCategories = []string{
 	Reentrancy, AccessControl, Arithmetic, UncheckedCalls, DenialOfService, BadRandomness, FrontRunning, TimeManipulation,
 }
 
@@ -51,4 +52,4 @@ var daspOrder = []string{
 func (r *Rule) DASP() int { return DASP(r.Category) }
 
 // DASP returns a category's number in the DASP Top 10, or 0 if it has none.
-func DASP(category string) int { return slices.Index(daspOrder, category) + 1 }
+func DASP(category string) int { return slices.Index(DASPCategories, category) + 1 }

@@ -49,7 +49,7 @@ func (h *headTraining) run(ctx context.Context, name string) (figures HeadFigure
 	if !h.tuned {
 		ids := h.corpus.textsOf(examples)
 		h.random().Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-		h.head.Survey(slices.Concat(pick(h.frozen, ids[:min(len(ids), surveyedVectors)])...), h.random())
+		h.head.Survey(slices.Concat(nn.Pick(h.frozen, ids[:min(len(ids), surveyedVectors)])...), h.random())
 	}
 	steps, batch := h.firstPhase(examples)
 	if err := h.phase(ctx, h.title, h.settings(steps, h.recipe.Seed), batch); err != nil {
@@ -66,7 +66,7 @@ func (h *headTraining) run(ctx context.Context, name string) (figures HeadFigure
 
 func (h *headTraining) newHead(name string) {
 	h.head = &model.Head{Name: name, Shape: h.Shape}
-	for _, label := range pick(h.corpus.labels, h.columns) {
+	for _, label := range nn.Pick(h.corpus.labels, h.columns) {
 		h.head.Labels = append(h.head.Labels, model.Label{Name: label, Kind: kindOf(label), Scale: 1, Suspect: h.Suspect[label]})
 	}
 	if h.Facts && !h.corpus.byRules { // the rules' own labels could be read off them
@@ -78,7 +78,7 @@ func (h *headTraining) newHead(name string) {
 	h.head.Initialise(h.random())
 }
 
-func (h *headTraining) truthOf(e *example) []float32 { return pick(e.truth, h.columns) }
+func (h *headTraining) truthOf(e *example) []float32 { return nn.Pick(e.truth, h.columns) }
 
 // batcher returns the examples of a step.
 type batcher func(step int) []*example
@@ -87,7 +87,7 @@ func (h *headTraining) firstPhase(examples []*example) (steps int, batch batcher
 	if h.Chunk == 0 || h.Chunk >= len(examples) {
 		return inTurn([][]*example{examples}, h.Schedule, h.recipe.Seed)
 	}
-	shuffled := pick(examples, h.random().Perm(len(examples)))
+	shuffled := nn.Pick(examples, h.random().Perm(len(examples)))
 	return inTurn(slices.Collect(slices.Chunk(shuffled, h.Chunk)), h.Schedule, h.recipe.Seed)
 }
 
@@ -103,7 +103,7 @@ func (h *headTraining) balancedPhase(examples []*example) (steps int, batch batc
 	rounds, random := make([][]*example, h.Balanced.Rounds), h.random()
 	for i := range rounds {
 		for _, own := range holders {
-			rounds[i] = append(rounds[i], pick(own, random.Perm(len(own))[:min(len(own), h.Balanced.PerLabel)])...)
+			rounds[i] = append(rounds[i], nn.Pick(own, random.Perm(len(own))[:min(len(own), h.Balanced.PerLabel)])...)
 		}
 	}
 	rounds = slices.DeleteFunc(rounds, func(round []*example) bool { return len(round) == 0 })
@@ -119,7 +119,7 @@ func inTurn(groups [][]*example, s Schedule, seed uint64) (steps int, batch batc
 	}
 	return steps, func(step int) []*example {
 		next, _ := slices.BinarySearch(starts, step+1)
-		return pick(groups[next-1], epochs[next-1].Batch(step-starts[next-1]))
+		return nn.Pick(groups[next-1], epochs[next-1].Batch(step-starts[next-1]))
 	}
 }
 
@@ -129,7 +129,7 @@ func (h *headTraining) phase(ctx context.Context, name string, settings fit.Sett
 		params, watched = slices.Concat(params, h.model.Encoder.Params()), watchedFilesTuned
 	}
 	held := h.corpus.in(validationSplit)
-	held = pick(held, h.random().Perm(len(held))[:min(len(held), watched)])
+	held = nn.Pick(held, h.random().Perm(len(held))[:min(len(held), watched)])
 	curve, err := h.fit(ctx, stage{
 		name: name, params: params, tunes: h.tuned, settings: settings, heldOut: h.parts(held),
 		batch: func(step int, _ *rand.Rand) []fit.Part { return h.parts(batch(step)) },
@@ -208,7 +208,7 @@ func (h *headTraining) parts(batch []*example) (parts []fit.Part) {
 	}
 	for _, pack := range h.packs(batch) {
 		parts = append(parts, func(p *nn.Pass) float64 {
-			f := h.feed(pick(batch, pack), h.frozen)
+			f := h.feed(nn.Pick(batch, pack), h.frozen)
 			logits, byRow := h.forward(p, f)
 			total := loss(p, logits, f.truth, weight)
 			if f.located != nil {

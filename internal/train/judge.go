@@ -53,7 +53,7 @@ func (h *headTraining) measure(truth, logits [][]float32) metrics.Report {
 			scores[i] = append(scores[i], float32(h.head.Labels[column].Probability(logit)))
 		}
 	}
-	return metrics.Evaluate(pick(h.corpus.labels, h.columns), truth, scores)
+	return metrics.Evaluate(nn.Pick(h.corpus.labels, h.columns), truth, scores)
 }
 
 // outcome is a logit, and whether its label held.

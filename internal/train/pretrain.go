@@ -123,7 +123,7 @@ func (t *training) pretrain(ctx context.Context, m *model.Model) (err error) {
 		name: "pre-training", params: append(p.words.Params(), p.tagger.Params()...), tunes: true,
 		settings: p.settings(p.steps(len(learnt)), t.recipe.Seed),
 		batch: func(step int, random *rand.Rand) []fit.Part {
-			return p.parts(pick(learnt, epochs.Batch(step)), t.workers, random)
+			return p.parts(nn.Pick(learnt, epochs.Batch(step)), t.workers, random)
 		},
 		heldOut: p.parts(held, t.workers, t.random()),
 	})
@@ -139,12 +139,12 @@ func (p *pretraining) parts(batch []sequence, workers int, random *rand.Rand) (p
 	}
 	for _, pack := range nn.Packs(lengths, workers) {
 		parts = append(parts, func(pass *nn.Pass) float64 {
-			loss, encoded := p.words.Encode(pass, pick(masked, pack), 1/float64(hidden))
+			loss, encoded := p.words.Encode(pass, nn.Pick(masked, pack), 1/float64(hidden))
 			if p.Findings == 0 {
 				return loss
 			}
-			logits := p.tagger.Forward(pass, nn.Pool(pass, encoded, pick(lengths, pack), p.model.Pooling()))
-			return loss + nn.BinaryCrossEntropy(pass, logits, tagTargets(pick(batch, pack)), p.Findings/float64(len(batch)))
+			logits := p.tagger.Forward(pass, nn.Pool(pass, encoded, nn.Pick(lengths, pack), p.model.Pooling()))
+			return loss + nn.BinaryCrossEntropy(pass, logits, tagTargets(nn.Pick(batch, pack)), p.Findings/float64(len(batch)))
 		})
 	}
 	return parts
@@ -162,12 +162,4 @@ func tagTargets(batch []sequence) (targets []float32) {
 		targets = append(targets, row...)
 	}
 	return targets
-}
-
-func pick[T any](all []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = all[index]
-	}
-	return picked
 }

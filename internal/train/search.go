@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-scan/assay/internal/model"
+	"github.com/assay-scan/assay/internal/nn"
 )
 
 // search trains each candidate, and returns the one with the best macro F1 on the validation files.
@@ -55,7 +56,7 @@ func (t *training) columnsOf(h HeadRecipe) (columns []int, err error) {
 		return nil, fmt.Errorf("its kind and labels do not fit the data's labels, which are %s: change them, or use --labels rules", strings.Join(known, ", "))
 	}
 	for label := range h.Suspect {
-		if !slices.Contains(pick(known, columns), label) {
+		if !slices.Contains(nn.Pick(known, columns), label) {
 			return nil, fmt.Errorf("suspect names %q, which is not one of its labels", label)
 		}
 	}

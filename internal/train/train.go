@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/assay-scan/assay/internal/model"
+	"github.com/assay-scan/assay/internal/nn"
 	"github.com/assay-scan/assay/internal/nn/bert"
 	"github.com/assay-scan/assay/internal/nn/tokenizer"
 )
@@ -127,7 +128,7 @@ func (t *training) prepare(ctx context.Context, options Options) (err error) {
 	}
 	t.card = t.newCard(options.Folders, listed.missing)
 	if t.source == nil {
-		t.words, err = tokenizer.TrainBPE(slices.Values(pick(t.corpus.texts, t.corpus.textsOf(t.corpus.in(trainSplit)))), t.recipe.New.Vocabulary)
+		t.words, err = tokenizer.TrainBPE(slices.Values(nn.Pick(t.corpus.texts, t.corpus.textsOf(t.corpus.in(trainSplit)))), t.recipe.New.Vocabulary)
 	}
 	return err
 }

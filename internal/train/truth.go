@@ -16,11 +16,9 @@ var unknown = float32(math.NaN())
 func isKnown(label float32) bool { return !math.IsNaN(float64(label)) }
 
 // ruleLabels are what the rules teach: the eight DASP categories and the eleven intents.
-var ruleLabels = []string{
-	rules.Reentrancy, rules.AccessControl, rules.Arithmetic, rules.UncheckedCalls,
-	rules.DenialOfService, rules.BadRandomness, rules.FrontRunning, rules.TimeManipulation,
+var ruleLabels = slices.Concat(rules.DASPCategories, []string{
 	"fee", "disable_trading", "blacklist", "reflect", "max_tx", "mint", "honeypot", "reward", "rebase", "max_sell", "seize",
-}
+})
 
 var allRules = sync.OnceValue(analysis.Rules)
 
@@ -36,7 +34,7 @@ func kindOf(label string) finding.Kind {
 
 // labelOf returns the place in ruleLabels of what a finding shows, or -1.
 func labelOf(f *finding.Finding) int {
-	if f.Kind == finding.Vulnerability && f.Severity == finding.Info {
+	if !f.Holds() {
 		return -1
 	}
 	return slices.Index(ruleLabels, f.Category)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/assay-scan/assay/internal/model"
+	"github.com/assay-scan/assay/internal/nn"
 	"github.com/assay-scan/assay/internal/nn/bert"
 	"github.com/assay-scan/assay/internal/nn/kernel"
 	"github.com/assay-scan/assay/internal/nn/weights"
@@ -43,7 +44,7 @@ func (t *training) frozenVectors(ctx context.Context, m *model.Model) (all vecto
 // encode does so as a scan will. It keeps what is done in a folder, since this can be the longest part of a run.
 func (t *training) encode(ctx context.Context, m *model.Model, examples []*example, folder string) (vectors, error) {
 	tokens, ids := t.tokenise(m), t.corpus.textsOf(examples)
-	windows := slices.Concat(pick(tokens, ids)...)
+	windows := slices.Concat(nn.Pick(tokens, ids)...)
 	embedder, total := bert.NewEmbedder(m.Encoder, m.Pooling(), kernel.Int8, t.workers), 0
 	embedder.Memory = 0 // the texts are distinct already
 	for _, window := range windows {

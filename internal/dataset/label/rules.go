@@ -19,7 +19,7 @@ func rulesBallot(results []finding.Result, selected []*rules.Rule) Ballot {
 	for _, result := range results {
 		for _, rule := range selected {
 			category := Category(rule.DASP() - 1)
-			if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == rule.ID && f.Severity > finding.Info }) {
+			if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == rule.ID && f.Holds() }) {
 				ballot.Votes[category], ballot.Findings = Yes, append(ballot.Findings, rule.ID)
 			} else if ballot.Failure == "" && !slices.Contains(result.NeedSource, rule.ID) {
 				ballot.Votes[category] = max(ballot.Votes[category], No)

@@ -117,7 +117,7 @@ func (e *Embedder) Sequences(ctx context.Context, sequences [][]int32) ([][]floa
 		}
 	}
 	for indexes := range slices.Chunk(unknown, round) {
-		encoded := e.encode(ctx, pick(sequences, indexes))
+		encoded := e.encode(ctx, nn.Pick(sequences, indexes))
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -138,7 +138,7 @@ func (e *Embedder) encode(ctx context.Context, sequences [][]int32) [][]float32 
 		if ctx.Err() != nil {
 			return
 		}
-		x, lengths := e.model.Encode(p, pick(sequences, packs[i]))
+		x, lengths := e.model.Encode(p, nn.Pick(sequences, packs[i]))
 		e.encoded.Add(int64(x.Rows))
 		pooled := nn.Pool(p, x, lengths, e.pooling)
 		for row, index := range packs[i] {

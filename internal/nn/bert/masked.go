@@ -81,7 +81,7 @@ func (t *MaskedLM) Parts(sequences [][]int32, workers int, random *rand.Rand) []
 	}
 	var parts []fit.Part
 	for _, pack := range nn.Packs(Lengths(sequences), workers) {
-		parts = append(parts, func(p *nn.Pass) float64 { return t.Loss(p, pick(batch, pack), 1/float64(hidden)) })
+		parts = append(parts, func(p *nn.Pass) float64 { return t.Loss(p, nn.Pick(batch, pack), 1/float64(hidden)) })
 	}
 	return parts
 }

@@ -146,11 +146,3 @@ func Lengths(sequences [][]int32) []int {
 	}
 	return lengths
 }
-
-func pick[T any](all []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = all[index]
-	}
-	return picked
-}
